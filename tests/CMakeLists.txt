@@ -8,7 +8,7 @@ set_target_properties(rootward_problems PROPERTIES LINKER_LANGUAGE CXX POSITION_
 target_include_directories(rootward_problems PUBLIC
   ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(rootward_problems PUBLIC ROOTWARD_NIST_DIR="${ROOTWARD_NIST_DIR}")
-target_link_libraries(rootward_problems PUBLIC ${ROOTWARD_LAPACKE} LAPACK::LAPACK)
+target_link_libraries(rootward_problems PUBLIC rootward_lapack)
 
 if(ROOTWARD_BENCHMARKS)
   add_subdirectory(benchmarks)
