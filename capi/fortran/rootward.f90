@@ -1,0 +1,974 @@
+! rootward for Fortran 2008. Compile this file with your code, and link librootward.
+! Every C function is here under its own name, with default integers, Fortran strings and typed
+! handles; an absent optional argument is C's NULL.
+module rootward
+  use, intrinsic :: iso_c_binding
+  implicit none
+  private
+
+  ! BEGIN GENERATED declarations (by capi/generate_bindings.py: do not edit)
+  integer, parameter, public :: ROOTWARD_OK = 0
+  integer, parameter, public :: ROOTWARD_CONTINUE = 1
+  integer, parameter, public :: ROOTWARD_NO_ROOT_FOUND = 2
+  integer, parameter, public :: ROOTWARD_STALLED = 3
+  integer, parameter, public :: ROOTWARD_LIMIT_REACHED = 4
+  integer, parameter, public :: ROOTWARD_STOPPED = 5
+  integer, parameter, public :: ROOTWARD_EVALUATION_FAILED = 6
+  integer, parameter, public :: ROOTWARD_INVALID_ARGUMENT = -1
+  integer, parameter, public :: ROOTWARD_UNSUPPORTED = -2
+  integer, parameter, public :: ROOTWARD_OUT_OF_MEMORY = -3
+  integer, parameter, public :: ROOTWARD_INTERNAL_ERROR = -4
+  integer, parameter, public :: ROOTWARD_ROW_MAJOR = 101
+  integer, parameter, public :: ROOTWARD_COL_MAJOR = 102
+  integer, parameter, public :: ROOTWARD_OPTION_REAL = 0
+  integer, parameter, public :: ROOTWARD_OPTION_INT = 1
+  integer, parameter, public :: ROOTWARD_OPTION_STRING = 2
+  public :: rw_problem
+  type :: rw_problem
+    type(c_ptr) :: handle = c_null_ptr
+  end type
+  public :: rw_solver
+  type :: rw_solver
+    type(c_ptr) :: handle = c_null_ptr
+  end type
+  public :: rw_residual_fn
+  public :: rw_jacobian_fn
+  public :: rw_objective_fn
+  public :: rw_gradient_fn
+  public :: rw_hessian_fn
+  public :: rw_monitor_fn
+  public :: rw_band_fn
+  public :: rw_product_fn
+  public :: rw_gram_fn
+  public :: rw_preconditioner_setup_fn
+  public :: rw_preconditioner_solve_fn
+  public :: rw_action_fn
+  public :: rw_version, rw_version_c
+  public :: rw_status_name, rw_status_name_c
+  public :: rw_last_error, rw_last_error_c
+  public :: rw_problem_create_roots, rw_problem_create_roots_c
+  public :: rw_problem_create_least_squares, rw_problem_create_least_squares_c
+  public :: rw_problem_create_minimization, rw_problem_create_minimization_c
+  public :: rw_problem_destroy, rw_problem_destroy_c
+  public :: rw_problem_set_residual, rw_problem_set_residual_c
+  public :: rw_problem_set_jacobian, rw_problem_set_jacobian_c
+  public :: rw_problem_set_objective, rw_problem_set_objective_c
+  public :: rw_problem_set_gradient, rw_problem_set_gradient_c
+  public :: rw_problem_set_hessian, rw_problem_set_hessian_c
+  public :: rw_solver_create, rw_solver_create_c
+  public :: rw_solver_destroy, rw_solver_destroy_c
+  public :: rw_solver_set_user, rw_solver_set_user_c
+  public :: rw_solver_set_bounds, rw_solver_set_bounds_c
+  public :: rw_solver_set_monitor, rw_solver_set_monitor_c
+  public :: rw_solver_set_real, rw_solver_set_real_c
+  public :: rw_solver_set_int, rw_solver_set_int_c
+  public :: rw_solver_set_string, rw_solver_set_string_c
+  public :: rw_solver_start, rw_solver_start_c
+  public :: rw_solver_step, rw_solver_step_c
+  public :: rw_solver_solve, rw_solver_solve_c
+  public :: rw_solver_get_x, rw_solver_get_x_c
+  public :: rw_solver_get_residual, rw_solver_get_residual_c
+  public :: rw_solver_get_real, rw_solver_get_real_c
+  public :: rw_solver_get_int, rw_solver_get_int_c
+  public :: rw_solver_get_string, rw_solver_get_string_c
+  public :: rw_monitor_print, rw_monitor_print_c
+  public :: rw_option_count, rw_option_count_c
+  public :: rw_option_describe, rw_option_describe_c
+  public :: rw_solver_set_weights, rw_solver_set_weights_c
+  public :: rw_solver_compute_covariance, rw_solver_compute_covariance_c
+  public :: rw_solver_check_derivatives, rw_solver_check_derivatives_c
+  public :: rw_problem_set_band, rw_problem_set_band_c
+  public :: rw_problem_set_jacobian_products, rw_problem_set_jacobian_products_c
+  public :: rw_problem_set_gram, rw_problem_set_gram_c
+  public :: rw_problem_set_preconditioner, rw_problem_set_preconditioner_c
+  public :: rw_problem_set_hessian_product, rw_problem_set_hessian_product_c
+  public :: rw_problem_set_third_derivative, rw_problem_set_third_derivative_c
+  abstract interface
+    function rw_residual_fn(m, n, x, f, user) bind(c)
+      import
+      integer(c_int64_t), value :: m
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: x(*)
+      real(c_double), intent(inout) :: f(*)
+      type(c_ptr), value :: user
+      integer(c_int32_t) :: rw_residual_fn
+    end function
+    function rw_jacobian_fn(m, n, x, jac, user) bind(c)
+      import
+      integer(c_int64_t), value :: m
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: x(*)
+      real(c_double), intent(inout) :: jac(*)
+      type(c_ptr), value :: user
+      integer(c_int32_t) :: rw_jacobian_fn
+    end function
+    function rw_objective_fn(n, x, value, user) bind(c)
+      import
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: x(*)
+      real(c_double), intent(inout) :: value
+      type(c_ptr), value :: user
+      integer(c_int32_t) :: rw_objective_fn
+    end function
+    function rw_gradient_fn(n, x, gradient, user) bind(c)
+      import
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: x(*)
+      real(c_double), intent(inout) :: gradient(*)
+      type(c_ptr), value :: user
+      integer(c_int32_t) :: rw_gradient_fn
+    end function
+    function rw_hessian_fn(n, x, hessian, user) bind(c)
+      import
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: x(*)
+      real(c_double), intent(inout) :: hessian(*)
+      type(c_ptr), value :: user
+      integer(c_int32_t) :: rw_hessian_fn
+    end function
+    function rw_monitor_fn(solver, context) bind(c)
+      import
+      type(c_ptr), value :: solver
+      type(c_ptr), value :: context
+      integer(c_int32_t) :: rw_monitor_fn
+    end function
+    function rw_band_fn(n, lower, upper, x, band, user) bind(c)
+      import
+      integer(c_int64_t), value :: n
+      integer(c_int64_t), value :: lower
+      integer(c_int64_t), value :: upper
+      real(c_double), intent(in) :: x(*)
+      real(c_double), intent(inout) :: band(*)
+      type(c_ptr), value :: user
+      integer(c_int32_t) :: rw_band_fn
+    end function
+    function rw_product_fn(m, n, x, v, product, user) bind(c)
+      import
+      integer(c_int64_t), value :: m
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: x(*)
+      real(c_double), intent(in) :: v(*)
+      real(c_double), intent(inout) :: product(*)
+      type(c_ptr), value :: user
+      integer(c_int32_t) :: rw_product_fn
+    end function
+    function rw_gram_fn(m, n, x, gram, user) bind(c)
+      import
+      integer(c_int64_t), value :: m
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: x(*)
+      real(c_double), intent(inout) :: gram(*)
+      type(c_ptr), value :: user
+      integer(c_int32_t) :: rw_gram_fn
+    end function
+    function rw_preconditioner_setup_fn(n, x, f, user) bind(c)
+      import
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: x(*)
+      real(c_double), intent(in) :: f(*)
+      type(c_ptr), value :: user
+      integer(c_int32_t) :: rw_preconditioner_setup_fn
+    end function
+    function rw_preconditioner_solve_fn(n, rhs, solution, user) bind(c)
+      import
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: rhs(*)
+      real(c_double), intent(inout) :: solution(*)
+      type(c_ptr), value :: user
+      integer(c_int32_t) :: rw_preconditioner_solve_fn
+    end function
+    function rw_action_fn(n, x, v, product, user) bind(c)
+      import
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: x(*)
+      real(c_double), intent(in) :: v(*)
+      real(c_double), intent(inout) :: product(*)
+      type(c_ptr), value :: user
+      integer(c_int32_t) :: rw_action_fn
+    end function
+  end interface
+  interface
+    pure function rw_version_c() bind(c, name='rw_version')
+      import
+      type(c_ptr) :: rw_version_c
+    end function
+    pure function rw_status_name_c(status) bind(c, name='rw_status_name')
+      import
+      integer(c_int32_t), value :: status
+      type(c_ptr) :: rw_status_name_c
+    end function
+    pure function rw_last_error_c() bind(c, name='rw_last_error')
+      import
+      type(c_ptr) :: rw_last_error_c
+    end function
+    function rw_problem_create_roots_c(m, n, out) bind(c, name='rw_problem_create_roots')
+      import
+      integer(c_int64_t), value :: m
+      integer(c_int64_t), value :: n
+      type(c_ptr), value :: out
+      integer(c_int32_t) :: rw_problem_create_roots_c
+    end function
+    function rw_problem_create_least_squares_c(m, n, out) bind(c, &
+        name='rw_problem_create_least_squares')
+      import
+      integer(c_int64_t), value :: m
+      integer(c_int64_t), value :: n
+      type(c_ptr), value :: out
+      integer(c_int32_t) :: rw_problem_create_least_squares_c
+    end function
+    function rw_problem_create_minimization_c(n, out) bind(c, name='rw_problem_create_minimization')
+      import
+      integer(c_int64_t), value :: n
+      type(c_ptr), value :: out
+      integer(c_int32_t) :: rw_problem_create_minimization_c
+    end function
+    subroutine rw_problem_destroy_c(problem) bind(c, name='rw_problem_destroy')
+      import
+      type(c_ptr), value :: problem
+    end subroutine
+    function rw_problem_set_residual_c(problem, residual) bind(c, name='rw_problem_set_residual')
+      import
+      type(c_ptr), value :: problem
+      type(c_funptr), value :: residual
+      integer(c_int32_t) :: rw_problem_set_residual_c
+    end function
+    function rw_problem_set_jacobian_c(problem, jacobian, layout) bind(c, &
+        name='rw_problem_set_jacobian')
+      import
+      type(c_ptr), value :: problem
+      type(c_funptr), value :: jacobian
+      integer(c_int32_t), value :: layout
+      integer(c_int32_t) :: rw_problem_set_jacobian_c
+    end function
+    function rw_problem_set_objective_c(problem, objective) bind(c, name='rw_problem_set_objective')
+      import
+      type(c_ptr), value :: problem
+      type(c_funptr), value :: objective
+      integer(c_int32_t) :: rw_problem_set_objective_c
+    end function
+    function rw_problem_set_gradient_c(problem, gradient) bind(c, name='rw_problem_set_gradient')
+      import
+      type(c_ptr), value :: problem
+      type(c_funptr), value :: gradient
+      integer(c_int32_t) :: rw_problem_set_gradient_c
+    end function
+    function rw_problem_set_hessian_c(problem, hessian) bind(c, name='rw_problem_set_hessian')
+      import
+      type(c_ptr), value :: problem
+      type(c_funptr), value :: hessian
+      integer(c_int32_t) :: rw_problem_set_hessian_c
+    end function
+    function rw_solver_create_c(problem, method, out) bind(c, name='rw_solver_create')
+      import
+      type(c_ptr), value :: problem
+      type(c_ptr), value :: method
+      type(c_ptr), value :: out
+      integer(c_int32_t) :: rw_solver_create_c
+    end function
+    subroutine rw_solver_destroy_c(solver) bind(c, name='rw_solver_destroy')
+      import
+      type(c_ptr), value :: solver
+    end subroutine
+    function rw_solver_set_user_c(solver, user) bind(c, name='rw_solver_set_user')
+      import
+      type(c_ptr), value :: solver
+      type(c_ptr), value :: user
+      integer(c_int32_t) :: rw_solver_set_user_c
+    end function
+    function rw_solver_set_bounds_c(solver, n, lower, upper) bind(c, name='rw_solver_set_bounds')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int64_t), value :: n
+      type(c_ptr), value :: lower
+      type(c_ptr), value :: upper
+      integer(c_int32_t) :: rw_solver_set_bounds_c
+    end function
+    function rw_solver_set_monitor_c(solver, monitor, context) bind(c, name='rw_solver_set_monitor')
+      import
+      type(c_ptr), value :: solver
+      type(c_funptr), value :: monitor
+      type(c_ptr), value :: context
+      integer(c_int32_t) :: rw_solver_set_monitor_c
+    end function
+    function rw_solver_set_real_c(solver, name, value) bind(c, name='rw_solver_set_real')
+      import
+      type(c_ptr), value :: solver
+      type(c_ptr), value :: name
+      real(c_double), value :: value
+      integer(c_int32_t) :: rw_solver_set_real_c
+    end function
+    function rw_solver_set_int_c(solver, name, value) bind(c, name='rw_solver_set_int')
+      import
+      type(c_ptr), value :: solver
+      type(c_ptr), value :: name
+      integer(c_int64_t), value :: value
+      integer(c_int32_t) :: rw_solver_set_int_c
+    end function
+    function rw_solver_set_string_c(solver, name, value) bind(c, name='rw_solver_set_string')
+      import
+      type(c_ptr), value :: solver
+      type(c_ptr), value :: name
+      type(c_ptr), value :: value
+      integer(c_int32_t) :: rw_solver_set_string_c
+    end function
+    function rw_solver_start_c(solver, n, x0) bind(c, name='rw_solver_start')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int64_t), value :: n
+      type(c_ptr), value :: x0
+      integer(c_int32_t) :: rw_solver_start_c
+    end function
+    function rw_solver_step_c(solver) bind(c, name='rw_solver_step')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int32_t) :: rw_solver_step_c
+    end function
+    function rw_solver_solve_c(solver) bind(c, name='rw_solver_solve')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int32_t) :: rw_solver_solve_c
+    end function
+    function rw_solver_get_x_c(solver, n, x) bind(c, name='rw_solver_get_x')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int64_t), value :: n
+      type(c_ptr), value :: x
+      integer(c_int32_t) :: rw_solver_get_x_c
+    end function
+    function rw_solver_get_residual_c(solver, m, f) bind(c, name='rw_solver_get_residual')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int64_t), value :: m
+      type(c_ptr), value :: f
+      integer(c_int32_t) :: rw_solver_get_residual_c
+    end function
+    function rw_solver_get_real_c(solver, name, value) bind(c, name='rw_solver_get_real')
+      import
+      type(c_ptr), value :: solver
+      type(c_ptr), value :: name
+      type(c_ptr), value :: value
+      integer(c_int32_t) :: rw_solver_get_real_c
+    end function
+    function rw_solver_get_int_c(solver, name, value) bind(c, name='rw_solver_get_int')
+      import
+      type(c_ptr), value :: solver
+      type(c_ptr), value :: name
+      type(c_ptr), value :: value
+      integer(c_int32_t) :: rw_solver_get_int_c
+    end function
+    function rw_solver_get_string_c(solver, name, value) bind(c, name='rw_solver_get_string')
+      import
+      type(c_ptr), value :: solver
+      type(c_ptr), value :: name
+      type(c_ptr), value :: value
+      integer(c_int32_t) :: rw_solver_get_string_c
+    end function
+    function rw_monitor_print_c(solver, context) bind(c, name='rw_monitor_print')
+      import
+      type(c_ptr), value :: solver
+      type(c_ptr), value :: context
+      integer(c_int32_t) :: rw_monitor_print_c
+    end function
+    function rw_option_count_c() bind(c, name='rw_option_count')
+      import
+      integer(c_int64_t) :: rw_option_count_c
+    end function
+    function rw_option_describe_c(index, name, type, range, default_value, methods, help) bind(c, &
+        name='rw_option_describe')
+      import
+      integer(c_int64_t), value :: index
+      type(c_ptr), value :: name
+      type(c_ptr), value :: type
+      type(c_ptr), value :: range
+      type(c_ptr), value :: default_value
+      type(c_ptr), value :: methods
+      type(c_ptr), value :: help
+      integer(c_int32_t) :: rw_option_describe_c
+    end function
+    function rw_solver_set_weights_c(solver, m, weights) bind(c, name='rw_solver_set_weights')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int64_t), value :: m
+      type(c_ptr), value :: weights
+      integer(c_int32_t) :: rw_solver_set_weights_c
+    end function
+    function rw_solver_compute_covariance_c(solver, n, covariance, standard_errors, rank) bind(c, &
+        name='rw_solver_compute_covariance')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int64_t), value :: n
+      type(c_ptr), value :: covariance
+      type(c_ptr), value :: standard_errors
+      type(c_ptr), value :: rank
+      integer(c_int32_t) :: rw_solver_compute_covariance_c
+    end function
+    function rw_solver_check_derivatives_c(solver, n, x, error, row, column) bind(c, &
+        name='rw_solver_check_derivatives')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int64_t), value :: n
+      type(c_ptr), value :: x
+      type(c_ptr), value :: error
+      type(c_ptr), value :: row
+      type(c_ptr), value :: column
+      integer(c_int32_t) :: rw_solver_check_derivatives_c
+    end function
+    function rw_problem_set_band_c(problem, lower, upper, band) bind(c, name='rw_problem_set_band')
+      import
+      type(c_ptr), value :: problem
+      integer(c_int64_t), value :: lower
+      integer(c_int64_t), value :: upper
+      type(c_funptr), value :: band
+      integer(c_int32_t) :: rw_problem_set_band_c
+    end function
+    function rw_problem_set_jacobian_products_c(problem, apply, apply_transposed) bind(c, &
+        name='rw_problem_set_jacobian_products')
+      import
+      type(c_ptr), value :: problem
+      type(c_funptr), value :: apply
+      type(c_funptr), value :: apply_transposed
+      integer(c_int32_t) :: rw_problem_set_jacobian_products_c
+    end function
+    function rw_problem_set_gram_c(problem, gram) bind(c, name='rw_problem_set_gram')
+      import
+      type(c_ptr), value :: problem
+      type(c_funptr), value :: gram
+      integer(c_int32_t) :: rw_problem_set_gram_c
+    end function
+    function rw_problem_set_preconditioner_c(problem, setup, solve) bind(c, &
+        name='rw_problem_set_preconditioner')
+      import
+      type(c_ptr), value :: problem
+      type(c_funptr), value :: setup
+      type(c_funptr), value :: solve
+      integer(c_int32_t) :: rw_problem_set_preconditioner_c
+    end function
+    function rw_problem_set_hessian_product_c(problem, hessian_product) bind(c, &
+        name='rw_problem_set_hessian_product')
+      import
+      type(c_ptr), value :: problem
+      type(c_funptr), value :: hessian_product
+      integer(c_int32_t) :: rw_problem_set_hessian_product_c
+    end function
+    function rw_problem_set_third_derivative_c(problem, third_derivative) bind(c, &
+        name='rw_problem_set_third_derivative')
+      import
+      type(c_ptr), value :: problem
+      type(c_funptr), value :: third_derivative
+      integer(c_int32_t) :: rw_problem_set_third_derivative_c
+    end function
+  end interface
+  ! END GENERATED
+
+  interface
+    pure function strlen(text) bind(c, name='strlen')
+      import
+      type(c_ptr), value :: text
+      integer(c_size_t) :: strlen
+    end function
+  end interface
+
+contains
+
+  pure integer function c_text_length(text)
+    type(c_ptr), intent(in) :: text
+    c_text_length = 0
+    if (c_associated(text)) c_text_length = int(strlen(text))
+  end function
+
+  function from_c_text(text) result(string)
+    type(c_ptr), intent(in) :: text
+    character(c_text_length(text)) :: string
+    character(kind=c_char), pointer :: letters(:)
+    if (len(string) == 0) return
+    call c_f_pointer(text, letters, [len(string)])
+    string = transfer(letters, string)
+  end function
+
+  subroutine to_c_text(string, text)
+    character(*), intent(in) :: string
+    character(kind=c_char), allocatable, intent(out) :: text(:)
+    integer :: i
+    allocate(text(len_trim(string) + 1))
+    do i = 1, size(text) - 1
+      text(i) = string(i:i)
+    end do
+    text(size(text)) = c_null_char
+  end subroutine
+
+  ! Saturates, so that "no limit" stays a large number.
+  elemental integer function narrowed(wide)
+    integer(c_int64_t), intent(in) :: wide
+    integer(c_int64_t), parameter :: largest = huge(0)
+    narrowed = int(max(-largest, min(wide, largest)))
+  end function
+
+  ! BEGIN GENERATED procedures (by capi/generate_bindings.py: do not edit)
+  recursive function rw_version()
+    character(c_text_length(rw_version_c())) :: rw_version
+    rw_version = from_c_text(rw_version_c())
+  end function
+  recursive function rw_status_name(status)
+    integer, intent(in) :: status
+    character(c_text_length(rw_status_name_c(int(status, c_int32_t)))) :: rw_status_name
+    rw_status_name = from_c_text(rw_status_name_c(int(status, c_int32_t)))
+  end function
+  recursive function rw_last_error()
+    character(c_text_length(rw_last_error_c())) :: rw_last_error
+    rw_last_error = from_c_text(rw_last_error_c())
+  end function
+  recursive function rw_problem_create_roots(m, n, out)
+    integer, intent(in) :: m
+    integer, intent(in) :: n
+    type(rw_problem), intent(out), target :: out
+    integer :: rw_problem_create_roots
+    rw_problem_create_roots = int(rw_problem_create_roots_c(int(m, c_int64_t), int(n, c_int64_t), &
+        c_loc(out%handle)))
+  end function
+  recursive function rw_problem_create_least_squares(m, n, out)
+    integer, intent(in) :: m
+    integer, intent(in) :: n
+    type(rw_problem), intent(out), target :: out
+    integer :: rw_problem_create_least_squares
+    rw_problem_create_least_squares = int(rw_problem_create_least_squares_c(int(m, c_int64_t), &
+        int(n, c_int64_t), c_loc(out%handle)))
+  end function
+  recursive function rw_problem_create_minimization(n, out)
+    integer, intent(in) :: n
+    type(rw_problem), intent(out), target :: out
+    integer :: rw_problem_create_minimization
+    rw_problem_create_minimization = int(rw_problem_create_minimization_c(int(n, c_int64_t), &
+        c_loc(out%handle)))
+  end function
+  recursive subroutine rw_problem_destroy(problem)
+    type(rw_problem), intent(inout) :: problem
+    call rw_problem_destroy_c(problem%handle)
+    problem%handle = c_null_ptr
+  end subroutine
+  recursive function rw_problem_set_residual(problem, residual)
+    type(rw_problem), intent(in) :: problem
+    procedure(rw_residual_fn), optional :: residual
+    type(c_funptr) :: residual_p
+    integer :: rw_problem_set_residual
+    residual_p = c_null_funptr
+    if (present(residual)) residual_p = c_funloc(residual)
+    rw_problem_set_residual = int(rw_problem_set_residual_c(problem%handle, residual_p))
+  end function
+  recursive function rw_problem_set_jacobian(problem, jacobian, layout)
+    type(rw_problem), intent(in) :: problem
+    procedure(rw_jacobian_fn), optional :: jacobian
+    type(c_funptr) :: jacobian_p
+    integer, intent(in) :: layout
+    integer :: rw_problem_set_jacobian
+    jacobian_p = c_null_funptr
+    if (present(jacobian)) jacobian_p = c_funloc(jacobian)
+    rw_problem_set_jacobian = int(rw_problem_set_jacobian_c(problem%handle, jacobian_p, &
+        int(layout, c_int32_t)))
+  end function
+  recursive function rw_problem_set_objective(problem, objective)
+    type(rw_problem), intent(in) :: problem
+    procedure(rw_objective_fn), optional :: objective
+    type(c_funptr) :: objective_p
+    integer :: rw_problem_set_objective
+    objective_p = c_null_funptr
+    if (present(objective)) objective_p = c_funloc(objective)
+    rw_problem_set_objective = int(rw_problem_set_objective_c(problem%handle, objective_p))
+  end function
+  recursive function rw_problem_set_gradient(problem, gradient)
+    type(rw_problem), intent(in) :: problem
+    procedure(rw_gradient_fn), optional :: gradient
+    type(c_funptr) :: gradient_p
+    integer :: rw_problem_set_gradient
+    gradient_p = c_null_funptr
+    if (present(gradient)) gradient_p = c_funloc(gradient)
+    rw_problem_set_gradient = int(rw_problem_set_gradient_c(problem%handle, gradient_p))
+  end function
+  recursive function rw_problem_set_hessian(problem, hessian)
+    type(rw_problem), intent(in) :: problem
+    procedure(rw_hessian_fn), optional :: hessian
+    type(c_funptr) :: hessian_p
+    integer :: rw_problem_set_hessian
+    hessian_p = c_null_funptr
+    if (present(hessian)) hessian_p = c_funloc(hessian)
+    rw_problem_set_hessian = int(rw_problem_set_hessian_c(problem%handle, hessian_p))
+  end function
+  recursive function rw_solver_create(problem, method, out)
+    type(rw_problem), intent(in) :: problem
+    character(*), intent(in), optional :: method
+    type(c_ptr) :: method_p
+    character(kind=c_char), allocatable, target :: method_c(:)
+    type(rw_solver), intent(out), target :: out
+    integer :: rw_solver_create
+    method_p = c_null_ptr
+    if (present(method)) call to_c_text(method, method_c)
+    if (present(method)) method_p = c_loc(method_c)
+    rw_solver_create = int(rw_solver_create_c(problem%handle, method_p, c_loc(out%handle)))
+  end function
+  recursive subroutine rw_solver_destroy(solver)
+    type(rw_solver), intent(inout) :: solver
+    call rw_solver_destroy_c(solver%handle)
+    solver%handle = c_null_ptr
+  end subroutine
+  recursive function rw_solver_set_user(solver, user)
+    type(rw_solver), intent(in) :: solver
+    type(c_ptr), intent(in), optional :: user
+    type(c_ptr) :: user_p
+    integer :: rw_solver_set_user
+    user_p = c_null_ptr
+    if (present(user)) user_p = user
+    rw_solver_set_user = int(rw_solver_set_user_c(solver%handle, user_p))
+  end function
+  recursive function rw_solver_set_bounds(solver, n, lower, upper)
+    type(rw_solver), intent(in) :: solver
+    integer, intent(in) :: n
+    real(c_double), intent(in), optional, target :: lower(*)
+    type(c_ptr) :: lower_p
+    real(c_double), intent(in), optional, target :: upper(*)
+    type(c_ptr) :: upper_p
+    integer :: rw_solver_set_bounds
+    lower_p = c_null_ptr
+    if (present(lower)) lower_p = c_loc(lower)
+    upper_p = c_null_ptr
+    if (present(upper)) upper_p = c_loc(upper)
+    rw_solver_set_bounds = int(rw_solver_set_bounds_c(solver%handle, int(n, c_int64_t), lower_p, &
+        upper_p))
+  end function
+  recursive function rw_solver_set_monitor(solver, monitor, context)
+    type(rw_solver), intent(in) :: solver
+    procedure(rw_monitor_fn), optional :: monitor
+    type(c_funptr) :: monitor_p
+    type(c_ptr), intent(in), optional :: context
+    type(c_ptr) :: context_p
+    integer :: rw_solver_set_monitor
+    monitor_p = c_null_funptr
+    if (present(monitor)) monitor_p = c_funloc(monitor)
+    context_p = c_null_ptr
+    if (present(context)) context_p = context
+    rw_solver_set_monitor = int(rw_solver_set_monitor_c(solver%handle, monitor_p, context_p))
+  end function
+  recursive function rw_solver_set_real(solver, name, value)
+    type(rw_solver), intent(in) :: solver
+    character(*), intent(in), optional :: name
+    type(c_ptr) :: name_p
+    character(kind=c_char), allocatable, target :: name_c(:)
+    real(c_double), intent(in) :: value
+    integer :: rw_solver_set_real
+    name_p = c_null_ptr
+    if (present(name)) call to_c_text(name, name_c)
+    if (present(name)) name_p = c_loc(name_c)
+    rw_solver_set_real = int(rw_solver_set_real_c(solver%handle, name_p, value))
+  end function
+  recursive function rw_solver_set_int(solver, name, value)
+    type(rw_solver), intent(in) :: solver
+    character(*), intent(in), optional :: name
+    type(c_ptr) :: name_p
+    character(kind=c_char), allocatable, target :: name_c(:)
+    integer, intent(in) :: value
+    integer :: rw_solver_set_int
+    name_p = c_null_ptr
+    if (present(name)) call to_c_text(name, name_c)
+    if (present(name)) name_p = c_loc(name_c)
+    rw_solver_set_int = int(rw_solver_set_int_c(solver%handle, name_p, int(value, c_int64_t)))
+  end function
+  recursive function rw_solver_set_string(solver, name, value)
+    type(rw_solver), intent(in) :: solver
+    character(*), intent(in), optional :: name
+    type(c_ptr) :: name_p
+    character(kind=c_char), allocatable, target :: name_c(:)
+    character(*), intent(in), optional :: value
+    type(c_ptr) :: value_p
+    character(kind=c_char), allocatable, target :: value_c(:)
+    integer :: rw_solver_set_string
+    name_p = c_null_ptr
+    if (present(name)) call to_c_text(name, name_c)
+    if (present(name)) name_p = c_loc(name_c)
+    value_p = c_null_ptr
+    if (present(value)) call to_c_text(value, value_c)
+    if (present(value)) value_p = c_loc(value_c)
+    rw_solver_set_string = int(rw_solver_set_string_c(solver%handle, name_p, value_p))
+  end function
+  recursive function rw_solver_start(solver, n, x0)
+    type(rw_solver), intent(in) :: solver
+    integer, intent(in) :: n
+    real(c_double), intent(in), optional, target :: x0(*)
+    type(c_ptr) :: x0_p
+    integer :: rw_solver_start
+    x0_p = c_null_ptr
+    if (present(x0)) x0_p = c_loc(x0)
+    rw_solver_start = int(rw_solver_start_c(solver%handle, int(n, c_int64_t), x0_p))
+  end function
+  recursive function rw_solver_step(solver)
+    type(rw_solver), intent(in) :: solver
+    integer :: rw_solver_step
+    rw_solver_step = int(rw_solver_step_c(solver%handle))
+  end function
+  recursive function rw_solver_solve(solver)
+    type(rw_solver), intent(in) :: solver
+    integer :: rw_solver_solve
+    rw_solver_solve = int(rw_solver_solve_c(solver%handle))
+  end function
+  recursive function rw_solver_get_x(solver, n, x)
+    type(rw_solver), intent(in) :: solver
+    integer, intent(in) :: n
+    real(c_double), intent(inout), optional, target :: x(*)
+    type(c_ptr) :: x_p
+    integer :: rw_solver_get_x
+    x_p = c_null_ptr
+    if (present(x)) x_p = c_loc(x)
+    rw_solver_get_x = int(rw_solver_get_x_c(solver%handle, int(n, c_int64_t), x_p))
+  end function
+  recursive function rw_solver_get_residual(solver, m, f)
+    type(rw_solver), intent(in) :: solver
+    integer, intent(in) :: m
+    real(c_double), intent(inout), optional, target :: f(*)
+    type(c_ptr) :: f_p
+    integer :: rw_solver_get_residual
+    f_p = c_null_ptr
+    if (present(f)) f_p = c_loc(f)
+    rw_solver_get_residual = int(rw_solver_get_residual_c(solver%handle, int(m, c_int64_t), f_p))
+  end function
+  recursive function rw_solver_get_real(solver, name, value)
+    type(rw_solver), intent(in) :: solver
+    character(*), intent(in), optional :: name
+    type(c_ptr) :: name_p
+    character(kind=c_char), allocatable, target :: name_c(:)
+    real(c_double), intent(inout), optional, target :: value
+    type(c_ptr) :: value_p
+    integer :: rw_solver_get_real
+    name_p = c_null_ptr
+    if (present(name)) call to_c_text(name, name_c)
+    if (present(name)) name_p = c_loc(name_c)
+    value_p = c_null_ptr
+    if (present(value)) value_p = c_loc(value)
+    rw_solver_get_real = int(rw_solver_get_real_c(solver%handle, name_p, value_p))
+  end function
+  recursive function rw_solver_get_int(solver, name, value)
+    type(rw_solver), intent(in) :: solver
+    character(*), intent(in), optional :: name
+    type(c_ptr) :: name_p
+    character(kind=c_char), allocatable, target :: name_c(:)
+    integer, intent(inout), optional :: value
+    type(c_ptr) :: value_p
+    integer(c_int64_t), target :: value_c
+    integer :: rw_solver_get_int
+    name_p = c_null_ptr
+    if (present(name)) call to_c_text(name, name_c)
+    if (present(name)) name_p = c_loc(name_c)
+    value_p = c_null_ptr
+    if (present(value)) value_c = int(value, c_int64_t)
+    if (present(value)) value_p = c_loc(value_c)
+    rw_solver_get_int = int(rw_solver_get_int_c(solver%handle, name_p, value_p))
+    if (present(value)) value = narrowed(int(value_c, c_int64_t))
+  end function
+  recursive function rw_solver_get_string(solver, name, value)
+    type(rw_solver), intent(in) :: solver
+    character(*), intent(in), optional :: name
+    type(c_ptr) :: name_p
+    character(kind=c_char), allocatable, target :: name_c(:)
+    character(:), allocatable, intent(out), optional :: value
+    type(c_ptr) :: value_p
+    type(c_ptr), target :: value_c
+    integer :: rw_solver_get_string
+    name_p = c_null_ptr
+    if (present(name)) call to_c_text(name, name_c)
+    if (present(name)) name_p = c_loc(name_c)
+    value_p = c_null_ptr
+    if (present(value)) value_c = c_null_ptr
+    if (present(value)) value_p = c_loc(value_c)
+    rw_solver_get_string = int(rw_solver_get_string_c(solver%handle, name_p, value_p))
+    if (present(value)) value = from_c_text(value_c)
+  end function
+  recursive function rw_monitor_print(solver, context)
+    type(rw_solver), intent(in) :: solver
+    type(c_ptr), intent(in), optional :: context
+    type(c_ptr) :: context_p
+    integer :: rw_monitor_print
+    context_p = c_null_ptr
+    if (present(context)) context_p = context
+    rw_monitor_print = int(rw_monitor_print_c(solver%handle, context_p))
+  end function
+  recursive function rw_option_count()
+    integer :: rw_option_count
+    rw_option_count = int(rw_option_count_c())
+  end function
+  recursive function rw_option_describe(index, name, type, range, default_value, methods, help)
+    integer, intent(in) :: index
+    character(:), allocatable, intent(out), optional :: name
+    type(c_ptr) :: name_p
+    type(c_ptr), target :: name_c
+    integer, intent(inout), optional :: type
+    type(c_ptr) :: type_p
+    integer(c_int32_t), target :: type_c
+    character(:), allocatable, intent(out), optional :: range
+    type(c_ptr) :: range_p
+    type(c_ptr), target :: range_c
+    character(:), allocatable, intent(out), optional :: default_value
+    type(c_ptr) :: default_value_p
+    type(c_ptr), target :: default_value_c
+    character(:), allocatable, intent(out), optional :: methods
+    type(c_ptr) :: methods_p
+    type(c_ptr), target :: methods_c
+    character(:), allocatable, intent(out), optional :: help
+    type(c_ptr) :: help_p
+    type(c_ptr), target :: help_c
+    integer :: rw_option_describe
+    name_p = c_null_ptr
+    if (present(name)) name_c = c_null_ptr
+    if (present(name)) name_p = c_loc(name_c)
+    type_p = c_null_ptr
+    if (present(type)) type_c = int(type, c_int32_t)
+    if (present(type)) type_p = c_loc(type_c)
+    range_p = c_null_ptr
+    if (present(range)) range_c = c_null_ptr
+    if (present(range)) range_p = c_loc(range_c)
+    default_value_p = c_null_ptr
+    if (present(default_value)) default_value_c = c_null_ptr
+    if (present(default_value)) default_value_p = c_loc(default_value_c)
+    methods_p = c_null_ptr
+    if (present(methods)) methods_c = c_null_ptr
+    if (present(methods)) methods_p = c_loc(methods_c)
+    help_p = c_null_ptr
+    if (present(help)) help_c = c_null_ptr
+    if (present(help)) help_p = c_loc(help_c)
+    rw_option_describe = int(rw_option_describe_c(int(index, c_int64_t), name_p, type_p, range_p, &
+        default_value_p, methods_p, help_p))
+    if (present(name)) name = from_c_text(name_c)
+    if (present(type)) type = narrowed(int(type_c, c_int64_t))
+    if (present(range)) range = from_c_text(range_c)
+    if (present(default_value)) default_value = from_c_text(default_value_c)
+    if (present(methods)) methods = from_c_text(methods_c)
+    if (present(help)) help = from_c_text(help_c)
+  end function
+  recursive function rw_solver_set_weights(solver, m, weights)
+    type(rw_solver), intent(in) :: solver
+    integer, intent(in) :: m
+    real(c_double), intent(in), optional, target :: weights(*)
+    type(c_ptr) :: weights_p
+    integer :: rw_solver_set_weights
+    weights_p = c_null_ptr
+    if (present(weights)) weights_p = c_loc(weights)
+    rw_solver_set_weights = int(rw_solver_set_weights_c(solver%handle, int(m, c_int64_t), &
+        weights_p))
+  end function
+  recursive function rw_solver_compute_covariance(solver, n, covariance, standard_errors, rank)
+    type(rw_solver), intent(in) :: solver
+    integer, intent(in) :: n
+    real(c_double), intent(inout), optional, target :: covariance(*)
+    type(c_ptr) :: covariance_p
+    real(c_double), intent(inout), optional, target :: standard_errors(*)
+    type(c_ptr) :: standard_errors_p
+    integer, intent(inout), optional :: rank
+    type(c_ptr) :: rank_p
+    integer(c_int64_t), target :: rank_c
+    integer :: rw_solver_compute_covariance
+    covariance_p = c_null_ptr
+    if (present(covariance)) covariance_p = c_loc(covariance)
+    standard_errors_p = c_null_ptr
+    if (present(standard_errors)) standard_errors_p = c_loc(standard_errors)
+    rank_p = c_null_ptr
+    if (present(rank)) rank_c = int(rank, c_int64_t)
+    if (present(rank)) rank_p = c_loc(rank_c)
+    rw_solver_compute_covariance = int(rw_solver_compute_covariance_c(solver%handle, int(n, &
+        c_int64_t), covariance_p, standard_errors_p, rank_p))
+    if (present(rank)) rank = narrowed(int(rank_c, c_int64_t))
+  end function
+  recursive function rw_solver_check_derivatives(solver, n, x, error, row, column)
+    type(rw_solver), intent(in) :: solver
+    integer, intent(in) :: n
+    real(c_double), intent(in), optional, target :: x(*)
+    type(c_ptr) :: x_p
+    real(c_double), intent(inout), optional, target :: error
+    type(c_ptr) :: error_p
+    integer, intent(inout), optional :: row
+    type(c_ptr) :: row_p
+    integer(c_int64_t), target :: row_c
+    integer, intent(inout), optional :: column
+    type(c_ptr) :: column_p
+    integer(c_int64_t), target :: column_c
+    integer :: rw_solver_check_derivatives
+    x_p = c_null_ptr
+    if (present(x)) x_p = c_loc(x)
+    error_p = c_null_ptr
+    if (present(error)) error_p = c_loc(error)
+    row_p = c_null_ptr
+    if (present(row)) row_c = int(row, c_int64_t)
+    if (present(row)) row_p = c_loc(row_c)
+    column_p = c_null_ptr
+    if (present(column)) column_c = int(column, c_int64_t)
+    if (present(column)) column_p = c_loc(column_c)
+    rw_solver_check_derivatives = int(rw_solver_check_derivatives_c(solver%handle, int(n, &
+        c_int64_t), x_p, error_p, row_p, column_p))
+    if (present(row)) row = narrowed(int(row_c, c_int64_t))
+    if (present(column)) column = narrowed(int(column_c, c_int64_t))
+  end function
+  recursive function rw_problem_set_band(problem, lower, upper, band)
+    type(rw_problem), intent(in) :: problem
+    integer, intent(in) :: lower
+    integer, intent(in) :: upper
+    procedure(rw_band_fn), optional :: band
+    type(c_funptr) :: band_p
+    integer :: rw_problem_set_band
+    band_p = c_null_funptr
+    if (present(band)) band_p = c_funloc(band)
+    rw_problem_set_band = int(rw_problem_set_band_c(problem%handle, int(lower, c_int64_t), &
+        int(upper, c_int64_t), band_p))
+  end function
+  recursive function rw_problem_set_jacobian_products(problem, apply, apply_transposed)
+    type(rw_problem), intent(in) :: problem
+    procedure(rw_product_fn), optional :: apply
+    type(c_funptr) :: apply_p
+    procedure(rw_product_fn), optional :: apply_transposed
+    type(c_funptr) :: apply_transposed_p
+    integer :: rw_problem_set_jacobian_products
+    apply_p = c_null_funptr
+    if (present(apply)) apply_p = c_funloc(apply)
+    apply_transposed_p = c_null_funptr
+    if (present(apply_transposed)) apply_transposed_p = c_funloc(apply_transposed)
+    rw_problem_set_jacobian_products = int(rw_problem_set_jacobian_products_c(problem%handle, &
+        apply_p, apply_transposed_p))
+  end function
+  recursive function rw_problem_set_gram(problem, gram)
+    type(rw_problem), intent(in) :: problem
+    procedure(rw_gram_fn), optional :: gram
+    type(c_funptr) :: gram_p
+    integer :: rw_problem_set_gram
+    gram_p = c_null_funptr
+    if (present(gram)) gram_p = c_funloc(gram)
+    rw_problem_set_gram = int(rw_problem_set_gram_c(problem%handle, gram_p))
+  end function
+  recursive function rw_problem_set_preconditioner(problem, setup, solve)
+    type(rw_problem), intent(in) :: problem
+    procedure(rw_preconditioner_setup_fn), optional :: setup
+    type(c_funptr) :: setup_p
+    procedure(rw_preconditioner_solve_fn), optional :: solve
+    type(c_funptr) :: solve_p
+    integer :: rw_problem_set_preconditioner
+    setup_p = c_null_funptr
+    if (present(setup)) setup_p = c_funloc(setup)
+    solve_p = c_null_funptr
+    if (present(solve)) solve_p = c_funloc(solve)
+    rw_problem_set_preconditioner = int(rw_problem_set_preconditioner_c(problem%handle, setup_p, &
+        solve_p))
+  end function
+  recursive function rw_problem_set_hessian_product(problem, hessian_product)
+    type(rw_problem), intent(in) :: problem
+    procedure(rw_action_fn), optional :: hessian_product
+    type(c_funptr) :: hessian_product_p
+    integer :: rw_problem_set_hessian_product
+    hessian_product_p = c_null_funptr
+    if (present(hessian_product)) hessian_product_p = c_funloc(hessian_product)
+    rw_problem_set_hessian_product = int(rw_problem_set_hessian_product_c(problem%handle, &
+        hessian_product_p))
+  end function
+  recursive function rw_problem_set_third_derivative(problem, third_derivative)
+    type(rw_problem), intent(in) :: problem
+    procedure(rw_action_fn), optional :: third_derivative
+    type(c_funptr) :: third_derivative_p
+    integer :: rw_problem_set_third_derivative
+    third_derivative_p = c_null_funptr
+    if (present(third_derivative)) third_derivative_p = c_funloc(third_derivative)
+    rw_problem_set_third_derivative = int(rw_problem_set_third_derivative_c(problem%handle, &
+        third_derivative_p))
+  end function
+  ! END GENERATED
+end module

@@ -1,0 +1,98 @@
+"""Turns what users give into float64 arrays, and C pointers into views."""
+
+import ctypes
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+FLOAT = np.dtype(np.float64)
+
+
+def as_real(value: Any, name: str) -> Array:
+    """A float64 array of any shape and strides; not a copy, if it is one already."""
+    if type(value) is np.ndarray and value.dtype is FLOAT:
+        return value
+    try:
+        array = np.asarray(value)
+    except ValueError as error:
+        raise ValueError(f"{name} is not a rectangular array of numbers: {error}") from None
+    if array.dtype.kind == "c":
+        raise TypeError(f"{name} is complex; give real and imaginary parts as separate entries")
+    if array.dtype.kind not in "fiub" and not (
+        array.dtype.kind == "O" and all(hasattr(entry, "__float__") for entry in array.flat)
+    ):
+        raise TypeError(f"{name} must hold real numbers, not {value!r:.60}")
+    if isinstance(value, np.ndarray) and hasattr(value, "mask"):
+        return np.where(value.mask, np.nan, array.astype(FLOAT))
+    return array.astype(FLOAT, copy=False)
+
+
+def as_shape(value: Any, name: str, shape: tuple[int, ...]) -> Array:
+    """Like as_real, of the given shape. Axes of length one may be left out."""
+    array = as_real(value, name)
+    if array.shape == shape:
+        return array
+    if array.size == math.prod(shape) and (
+        array.size == 1 or array.shape == tuple(length for length in shape if length != 1)
+    ):
+        return array.reshape(shape)
+    raise ValueError(f"{name} has shape {array.shape}; expected {shape}")
+
+
+def as_vector(value: Any, name: str, size: int | None = None) -> Array:
+    """A contiguous vector. A scalar is a vector of one entry."""
+    array = as_real(value, name) if size is None else as_shape(value, name, (size,))
+    if array.ndim > 1:
+        raise ValueError(f"{name} has shape {array.shape}; expected a vector, ({array.size},)")
+    return np.ascontiguousarray(array)
+
+
+def as_matrix(value: Any, name: str, shape: tuple[int, int] | None = None) -> Array:
+    """A matrix that is contiguous in C or in Fortran order, whichever needs no copy."""
+    array = as_real(value, name) if shape is None else as_shape(value, name, shape)
+    if array.ndim != 2:
+        raise ValueError(f"{name} has shape {array.shape}; expected a matrix, (rows, columns)")
+    return array if array.flags.forc else array.copy(order="K")
+
+
+def as_bounds(bounds: Any, n: int) -> tuple[Array, Array]:
+    """(lower, upper), each None, a number or n numbers; or an object with lb and ub."""
+    if hasattr(bounds, "lb"):
+        bounds = bounds.lb, bounds.ub
+    if not hasattr(bounds, "__len__") or len(bounds) != 2:
+        raise ValueError(f"bounds must be (lower, upper), each a number or of shape ({n},)")
+
+    def side(value: Any, name: str, missing: float) -> Array:
+        if isinstance(value, list | tuple):
+            value = [missing if entry is None else entry for entry in value]
+        array = as_real(missing if value is None else value, name)
+        return np.full(n, array.item()) if array.size == 1 else as_vector(array, name, n).copy()
+
+    return side(bounds[0], "the lower bound", -np.inf), side(bounds[1], "the upper bound", np.inf)
+
+
+def view(address: int, shape: tuple[int, ...], order: Any = "C") -> Array:
+    """The doubles at address. It must not reach user code, nor outlive the callback."""
+    memory: Any = (ctypes.c_double * math.prod(shape)).from_address(address)
+    return np.ndarray(shape, FLOAT, memory, order=order)
+
+
+class Views(dict[int, Array]):
+    """Views of one shape by address. A solver reuses its buffers, and a view is slow to make."""
+
+    def __init__(self, shape: tuple[int, ...], order: str = "C") -> None:
+        self.shape = shape
+        self.order = order
+
+    def __missing__(self, address: int) -> Array:
+        if len(self) > 1024:
+            self.clear()
+        made = self[address] = view(address, self.shape, self.order)
+        return made
+
+    def __repr__(self) -> str:
+        """Shows no entries: a debugger may ask after the memory is freed."""
+        return f"Views({self.shape})"

@@ -1,0 +1,78 @@
+"""The C interface. Written by capi/generate_bindings.py: do not edit."""
+
+# ruff: noqa: E501
+# fmt: off
+ROOTWARD_OK = 0
+ROOTWARD_CONTINUE = 1
+ROOTWARD_NO_ROOT_FOUND = 2
+ROOTWARD_STALLED = 3
+ROOTWARD_LIMIT_REACHED = 4
+ROOTWARD_STOPPED = 5
+ROOTWARD_EVALUATION_FAILED = 6
+ROOTWARD_INVALID_ARGUMENT = -1
+ROOTWARD_UNSUPPORTED = -2
+ROOTWARD_OUT_OF_MEMORY = -3
+ROOTWARD_INTERNAL_ERROR = -4
+ROOTWARD_ROW_MAJOR = 101
+ROOTWARD_COL_MAJOR = 102
+ROOTWARD_OPTION_REAL = 0
+ROOTWARD_OPTION_INT = 1
+ROOTWARD_OPTION_STRING = 2
+
+CALLBACKS: dict[str, tuple[str, list[str]]] = {
+    "rw_residual_fn": ("int32_t", ["int64_t", "int64_t", "double*", "double*", "void*"]),
+    "rw_jacobian_fn": ("int32_t", ["int64_t", "int64_t", "double*", "double*", "void*"]),
+    "rw_objective_fn": ("int32_t", ["int64_t", "double*", "double*", "void*"]),
+    "rw_gradient_fn": ("int32_t", ["int64_t", "double*", "double*", "void*"]),
+    "rw_hessian_fn": ("int32_t", ["int64_t", "double*", "double*", "void*"]),
+    "rw_monitor_fn": ("int32_t", ["rw_solver*", "void*"]),
+    "rw_band_fn": ("int32_t", ["int64_t", "int64_t", "int64_t", "double*", "double*", "void*"]),
+    "rw_product_fn": ("int32_t", ["int64_t", "int64_t", "double*", "double*", "double*", "void*"]),
+    "rw_gram_fn": ("int32_t", ["int64_t", "int64_t", "double*", "double*", "void*"]),
+    "rw_preconditioner_setup_fn": ("int32_t", ["int64_t", "double*", "double*", "void*"]),
+    "rw_preconditioner_solve_fn": ("int32_t", ["int64_t", "double*", "double*", "void*"]),
+    "rw_action_fn": ("int32_t", ["int64_t", "double*", "double*", "double*", "void*"]),
+}
+
+FUNCTIONS: dict[str, tuple[str, list[str]]] = {
+    "rw_version": ("char*", []),
+    "rw_status_name": ("char*", ["rw_status"]),
+    "rw_last_error": ("char*", []),
+    "rw_problem_create_roots": ("rw_status", ["int64_t", "int64_t", "rw_problem**"]),
+    "rw_problem_create_least_squares": ("rw_status", ["int64_t", "int64_t", "rw_problem**"]),
+    "rw_problem_create_minimization": ("rw_status", ["int64_t", "rw_problem**"]),
+    "rw_problem_destroy": ("void", ["rw_problem*"]),
+    "rw_problem_set_residual": ("rw_status", ["rw_problem*", "rw_residual_fn"]),
+    "rw_problem_set_jacobian": ("rw_status", ["rw_problem*", "rw_jacobian_fn", "int32_t"]),
+    "rw_problem_set_objective": ("rw_status", ["rw_problem*", "rw_objective_fn"]),
+    "rw_problem_set_gradient": ("rw_status", ["rw_problem*", "rw_gradient_fn"]),
+    "rw_problem_set_hessian": ("rw_status", ["rw_problem*", "rw_hessian_fn"]),
+    "rw_solver_create": ("rw_status", ["rw_problem*", "char*", "rw_solver**"]),
+    "rw_solver_destroy": ("void", ["rw_solver*"]),
+    "rw_solver_set_user": ("rw_status", ["rw_solver*", "void*"]),
+    "rw_solver_set_bounds": ("rw_status", ["rw_solver*", "int64_t", "double*", "double*"]),
+    "rw_solver_set_monitor": ("rw_status", ["rw_solver*", "rw_monitor_fn", "void*"]),
+    "rw_solver_set_real": ("rw_status", ["rw_solver*", "char*", "double"]),
+    "rw_solver_set_int": ("rw_status", ["rw_solver*", "char*", "int64_t"]),
+    "rw_solver_set_string": ("rw_status", ["rw_solver*", "char*", "char*"]),
+    "rw_solver_start": ("rw_status", ["rw_solver*", "int64_t", "double*"]),
+    "rw_solver_step": ("rw_status", ["rw_solver*"]),
+    "rw_solver_solve": ("rw_status", ["rw_solver*"]),
+    "rw_solver_get_x": ("rw_status", ["rw_solver*", "int64_t", "double*"]),
+    "rw_solver_get_residual": ("rw_status", ["rw_solver*", "int64_t", "double*"]),
+    "rw_solver_get_real": ("rw_status", ["rw_solver*", "char*", "double*"]),
+    "rw_solver_get_int": ("rw_status", ["rw_solver*", "char*", "int64_t*"]),
+    "rw_solver_get_string": ("rw_status", ["rw_solver*", "char*", "char**"]),
+    "rw_monitor_print": ("int32_t", ["rw_solver*", "void*"]),
+    "rw_option_count": ("int64_t", []),
+    "rw_option_describe": ("rw_status", ["int64_t", "char**", "int32_t*", "char**", "char**", "char**", "char**"]),
+    "rw_solver_set_weights": ("rw_status", ["rw_solver*", "int64_t", "double*"]),
+    "rw_solver_compute_covariance": ("rw_status", ["rw_solver*", "int64_t", "double*", "double*", "int64_t*"]),
+    "rw_solver_check_derivatives": ("rw_status", ["rw_solver*", "int64_t", "double*", "double*", "int64_t*", "int64_t*"]),
+    "rw_problem_set_band": ("rw_status", ["rw_problem*", "int64_t", "int64_t", "rw_band_fn"]),
+    "rw_problem_set_jacobian_products": ("rw_status", ["rw_problem*", "rw_product_fn", "rw_product_fn"]),
+    "rw_problem_set_gram": ("rw_status", ["rw_problem*", "rw_gram_fn"]),
+    "rw_problem_set_preconditioner": ("rw_status", ["rw_problem*", "rw_preconditioner_setup_fn", "rw_preconditioner_solve_fn"]),
+    "rw_problem_set_hessian_product": ("rw_status", ["rw_problem*", "rw_action_fn"]),
+    "rw_problem_set_third_derivative": ("rw_status", ["rw_problem*", "rw_action_fn"]),
+}

@@ -1,0 +1,3 @@
+"""Many independent solves in one call."""
+
+__all__: list[str] = []

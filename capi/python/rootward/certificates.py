@@ -1,0 +1,3 @@
+"""Convergence certificates."""
+
+__all__: list[str] = []

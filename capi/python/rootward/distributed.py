@@ -1,0 +1,3 @@
+"""Problems split across MPI ranks."""
+
+__all__: list[str] = []

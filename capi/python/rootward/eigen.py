@@ -1,0 +1,3 @@
+"""Eigenpairs of a symmetric matrix."""
+
+__all__: list[str] = []

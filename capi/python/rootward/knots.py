@@ -1,0 +1,3 @@
+"""Free-knot splines."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Multilayer perceptrons."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Partial differential equations by collocation."""
+
+__all__: list[str] = []

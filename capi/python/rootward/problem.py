@@ -1,0 +1,112 @@
+"""A problem handle, with the callbacks that it keeps alive."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ._arrays import FLOAT, Array, Views, as_shape
+from ._callbacks import STOP, Guard, compiled_pointer, is_compiled
+from ._library import Handle, callback_type
+
+__all__ = ["Problem"]
+
+Function = Callable[..., Any]
+
+
+class Problem(Handle):
+    """Owns an rw_problem of n unknowns and m residuals (0 for minimisation). A model does:
+
+        problem = Problem(create("rw_model_create_problem", model), m, n, keep=[model])
+        result = Solver(problem, x0, method=method, callback=callback, **options).solve()
+
+    Callbacks that the model made beforehand are covered by passing their guard.
+    """
+
+    def __init__(
+        self, address: int, m: int, n: int, *, keep: Any = (), guard: Guard | None = None
+    ) -> None:
+        super().__init__(address, "rw_problem_destroy")
+        self.m = m
+        self.n = n
+        self.keep = list(keep)
+        self.guard = guard or Guard()
+        # The callbacks share these two with the problem, and so need no reference to it.
+        self.args: list[Any] = []
+        self.known: dict[str, tuple[bytes, Any]] = {}
+        self.is_interpreted = False
+        self.wants_covariance = False
+
+    def remember(self, name: str, x: Array, value: Any) -> None:
+        """The named callback has given value at x, which saves its first call."""
+        self.known[name] = x.tobytes(), value
+
+    def callback(
+        self, type_name: str, name: str, function: Any, make: Callable[[], Function]
+    ) -> Any:
+        """NULL for None, the pointer of a compiled function, and otherwise make() as a pointer."""
+        if function is None:
+            return None
+        if is_compiled(function):
+            pointer = compiled_pointer(function, type_name, name)
+        elif callable(function):
+            pointer = callback_type(type_name)(make())
+            self.is_interpreted = True
+        else:
+            raise TypeError(f"{name} must be a function, not {function!r:.60}")
+        self.keep += function, pointer
+        return pointer
+
+    def point_callback(
+        self,
+        type_name: str,
+        name: str,
+        function: Any,
+        shape: tuple[int, ...],
+        order: str = "C",
+        convert: Callable[[Any, str, tuple[int, ...]], Array] = as_shape,
+    ) -> Any:
+        """For function(x, *args), as a C callback whose parameters end in (x, output, user)."""
+        guard, args, known = self.guard, self.args, self.known
+        points, outputs = Views((self.n,)), Views(shape, order)
+        label, ndarray = f"the value of {name}", np.ndarray
+
+        def evaluate(*pointers: int) -> int:
+            try:
+                if guard.error is not None:
+                    return STOP
+                x = points[pointers[-3]].copy()
+                if known and name in known and (first := known.pop(name))[0] == x.tobytes():
+                    value = first[1]
+                else:
+                    value = function(x, *args) if args else function(x)
+                if type(value) is not ndarray or value.dtype is not FLOAT or value.shape != shape:
+                    value = convert(value, label, shape)
+                outputs[pointers[-2]][...] = value
+            except BaseException as error:
+                guard.error = error
+                return STOP
+            return 0
+
+        return self.callback(type_name, name, function, lambda: evaluate)
+
+    def vectors_callback(
+        self, type_name: str, name: str, function: Any, inputs: list[int], output: int | None
+    ) -> Any:
+        """For function(*vectors, *args), given the sizes of the vectors and of its value."""
+        args, label = self.args, f"the value of {name}"
+        sources = [Views((size,)) for size in inputs]
+        outputs = Views((output or 0,))
+        first = -1 - len(inputs) - (output is not None)
+
+        def evaluate(*pointers: int) -> None:
+            pairs = zip(sources, pointers[first:], strict=False)
+            value = function(*[views[address].copy() for views, address in pairs], *args)
+            if output is not None:
+                outputs[pointers[-2]][...] = as_shape(value, label, (output,))
+
+        return self.callback(type_name, name, function, lambda: self.guard.guarded(evaluate))
+
+    def set_args(self, args: Any) -> None:
+        """As in SciPy, anything but a tuple is a single argument."""
+        self.args[:] = args if isinstance(args, tuple) else (args,)

@@ -1,0 +1,3 @@
+"""Quadratic systems."""
+
+__all__: list[str] = []
