@@ -1,0 +1,28 @@
+#include "linalg/space.h"
+
+#include "base/failure.h"
+#include "linalg/simd.h"
+
+namespace rootward {
+
+void Group::reduce(Vector values, Reduction operation) {
+  ++reductions;
+  bytes += static_cast<Index>(values.size_bytes());
+  const std::int32_t code =
+      function(length(values), values.data(), static_cast<std::int32_t>(operation), context);
+  if (code != 0) fail(Status::kInternalError, "the reduction callback returned %d", code);
+}
+
+double Space::join(double local, Reduction operation) const {
+  group_->reduce({&local, 1}, operation);
+  return local;
+}
+
+double Space::rescaled_norm(ConstVector values) const {
+  const double peak = max(all_finite(values) ? max_abs(values) : kInfinity);
+  if (peak == 0 || peak == kInfinity) return peak;
+  return peak * std::sqrt(sum(
+                    sum_over(length(values), [=](Index i) { return square(values[i] / peak); })));
+}
+
+}  // namespace rootward
