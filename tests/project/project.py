@@ -15,6 +15,7 @@ STRICT = ["-Wall", "-Wextra", "-pedantic-errors", "-Werror"]
 
 def run(*command, cwd=None, stdin="", timeout=900, **environment):
     """Returns what the command prints, and fails with all of its output if it does."""
+    __tracebackhide__ = True  # pytest would print the arguments, the environment among them.
     words = [str(word) for word in command]
     environment = os.environ | {name: str(value) for name, value in environment.items()}
     done = subprocess.run(

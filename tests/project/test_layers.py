@@ -6,7 +6,17 @@ import pytest
 
 from project import ROOT
 
-LAYERS = ["linalg", "problem", "local_model", "iteration", "methods", "solver", "models", "capi"]
+LAYERS = [
+    "base",
+    "linalg",
+    "problem",
+    "local_model",
+    "iteration",
+    "methods",
+    "solver",
+    "models",
+    "capi",
+]
 COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 INCLUDED_PATH = re.compile(r'^\s*#\s*include\s*["<]([^">]+)', re.MULTILINE)
 BLAS_NAME = re.compile(
