@@ -37,6 +37,8 @@ import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import subroutine_forms
+
 HERE = Path(__file__).resolve().parent
 SCALAR_NAMES = {"value", "error", "row", "column", "rank", "type", "count", "size", "radius", "out"}
 INTEGER_KINDS = {
@@ -332,6 +334,8 @@ def fortran_module(api: Interface, text: str) -> str:
     generated = [each for each in api.functions if each.name not in by_hand]
     parts = {
         "declarations": declarations,
+        "subroutine_forms": subroutine_forms.declarations(),
+        "bridges": subroutine_forms.procedures(),
         "procedures": [line for each in generated for line in wrapper(api, each)],
     }
     return marked.sub(

@@ -1,10 +1,314 @@
 ! rootward for Fortran 2008. Compile this file with your code, and link librootward.
-! Every C function is here under its own name, with default integers, Fortran strings and typed
-! handles; an absent optional argument is C's NULL.
+!
+!   rw_solve, rw_least_squares, rw_minimize    one call for a whole solve
+!   rw_create_roots, rw_create_least_squares,  a solver to reuse, from Fortran subroutines
+!   rw_create_minimization
+!   every C function, under its own name       with default integers, Fortran strings and typed
+!                                              handles; an absent optional argument is C's NULL
 module rootward
   use, intrinsic :: iso_c_binding
   implicit none
   private
+
+  public :: rw_solve, rw_least_squares, rw_minimize
+  public :: rw_create_roots, rw_create_least_squares, rw_create_minimization, rw_solver_set_context
+
+  ! A subroutine sets iflag to this where it is not defined at x, and below zero to stop the solve.
+  integer, parameter, public :: ROOTWARD_UNDEFINED = 1000
+
+  ! A problem's subroutines: rw_subroutines(...) or rw_context_subroutines(...).
+  type, abstract, public :: rw_callbacks
+  end type
+
+  ! BEGIN GENERATED subroutine_forms (by capi/generate_bindings.py: do not edit)
+  public :: rw_residual_subroutine
+  public :: rw_jacobian_subroutine
+  public :: rw_band_subroutine
+  public :: rw_product_subroutine
+  public :: rw_transposed_product_subroutine
+  public :: rw_gram_subroutine
+  public :: rw_preconditioner_setup_subroutine
+  public :: rw_preconditioner_subroutine
+  public :: rw_objective_subroutine
+  public :: rw_gradient_subroutine
+  public :: rw_hessian_subroutine
+  public :: rw_hessian_product_subroutine
+  public :: rw_third_derivative_subroutine
+  abstract interface
+    subroutine rw_residual_subroutine(m, n, x, f, iflag)
+      import
+      integer, intent(in) :: m, n
+      real(c_double), intent(in) :: x(n)
+      real(c_double), intent(out) :: f(m)
+      integer, intent(inout) :: iflag
+    end subroutine
+    subroutine rw_jacobian_subroutine(m, n, x, jac, iflag)
+      import
+      integer, intent(in) :: m, n
+      real(c_double), intent(in) :: x(n)
+      real(c_double), intent(out) :: jac(m, n)
+      integer, intent(inout) :: iflag
+    end subroutine
+    subroutine rw_band_subroutine(n, lower, upper, x, band, iflag)
+      import
+      integer, intent(in) :: n, lower, upper
+      real(c_double), intent(in) :: x(n)
+      real(c_double), intent(out) :: band(lower + upper + 1, n)
+      integer, intent(inout) :: iflag
+    end subroutine
+    subroutine rw_product_subroutine(m, n, x, v, jv, iflag)
+      import
+      integer, intent(in) :: m, n
+      real(c_double), intent(in) :: x(n), v(n)
+      real(c_double), intent(out) :: jv(m)
+      integer, intent(inout) :: iflag
+    end subroutine
+    subroutine rw_transposed_product_subroutine(m, n, x, v, jtv, iflag)
+      import
+      integer, intent(in) :: m, n
+      real(c_double), intent(in) :: x(n), v(m)
+      real(c_double), intent(out) :: jtv(n)
+      integer, intent(inout) :: iflag
+    end subroutine
+    subroutine rw_gram_subroutine(m, n, x, gram, iflag)
+      import
+      integer, intent(in) :: m, n
+      real(c_double), intent(in) :: x(n)
+      real(c_double), intent(out) :: gram(min(m, n), min(m, n))
+      integer, intent(inout) :: iflag
+    end subroutine
+    subroutine rw_preconditioner_setup_subroutine(n, x, f, iflag)
+      import
+      integer, intent(in) :: n
+      real(c_double), intent(in) :: x(n), f(n)
+      integer, intent(inout) :: iflag
+    end subroutine
+    subroutine rw_preconditioner_subroutine(n, rhs, solution, iflag)
+      import
+      integer, intent(in) :: n
+      real(c_double), intent(in) :: rhs(n)
+      real(c_double), intent(out) :: solution(n)
+      integer, intent(inout) :: iflag
+    end subroutine
+    subroutine rw_objective_subroutine(n, x, value, iflag)
+      import
+      integer, intent(in) :: n
+      real(c_double), intent(in) :: x(n)
+      real(c_double), intent(out) :: value
+      integer, intent(inout) :: iflag
+    end subroutine
+    subroutine rw_gradient_subroutine(n, x, g, iflag)
+      import
+      integer, intent(in) :: n
+      real(c_double), intent(in) :: x(n)
+      real(c_double), intent(out) :: g(n)
+      integer, intent(inout) :: iflag
+    end subroutine
+    subroutine rw_hessian_subroutine(n, x, h, iflag)
+      import
+      integer, intent(in) :: n
+      real(c_double), intent(in) :: x(n)
+      real(c_double), intent(out) :: h(n, n)
+      integer, intent(inout) :: iflag
+    end subroutine
+    subroutine rw_hessian_product_subroutine(n, x, v, hv, iflag)
+      import
+      integer, intent(in) :: n
+      real(c_double), intent(in) :: x(n), v(n)
+      real(c_double), intent(out) :: hv(n)
+      integer, intent(inout) :: iflag
+    end subroutine
+    subroutine rw_third_derivative_subroutine(n, x, v, tvv, iflag)
+      import
+      integer, intent(in) :: n
+      real(c_double), intent(in) :: x(n), v(n)
+      real(c_double), intent(out) :: tvv(n)
+      integer, intent(inout) :: iflag
+    end subroutine
+  end interface
+  type, extends(rw_callbacks), public :: rw_subroutines
+    procedure(rw_residual_subroutine), pointer, nopass :: residual => null()
+    procedure(rw_jacobian_subroutine), pointer, nopass :: jacobian => null()
+    procedure(rw_band_subroutine), pointer, nopass :: band => null()
+    procedure(rw_product_subroutine), pointer, nopass :: product => null()
+    procedure(rw_transposed_product_subroutine), pointer, nopass :: transposed_product => null()
+    procedure(rw_gram_subroutine), pointer, nopass :: gram => null()
+    procedure(rw_preconditioner_setup_subroutine), pointer, nopass :: preconditioner_setup => null()
+    procedure(rw_preconditioner_subroutine), pointer, nopass :: preconditioner => null()
+    procedure(rw_objective_subroutine), pointer, nopass :: objective => null()
+    procedure(rw_gradient_subroutine), pointer, nopass :: gradient => null()
+    procedure(rw_hessian_subroutine), pointer, nopass :: hessian => null()
+    procedure(rw_hessian_product_subroutine), pointer, nopass :: hessian_product => null()
+    procedure(rw_third_derivative_subroutine), pointer, nopass :: third_derivative => null()
+  end type
+  public :: rw_residual_context_subroutine
+  public :: rw_jacobian_context_subroutine
+  public :: rw_band_context_subroutine
+  public :: rw_product_context_subroutine
+  public :: rw_transposed_product_context_subroutine
+  public :: rw_gram_context_subroutine
+  public :: rw_preconditioner_setup_context_subroutine
+  public :: rw_preconditioner_context_subroutine
+  public :: rw_objective_context_subroutine
+  public :: rw_gradient_context_subroutine
+  public :: rw_hessian_context_subroutine
+  public :: rw_hessian_product_context_subroutine
+  public :: rw_third_derivative_context_subroutine
+  abstract interface
+    subroutine rw_residual_context_subroutine(m, n, x, f, iflag, context)
+      import
+      integer, intent(in) :: m, n
+      real(c_double), intent(in) :: x(n)
+      real(c_double), intent(out) :: f(m)
+      integer, intent(inout) :: iflag
+      class(*), intent(inout) :: context
+    end subroutine
+    subroutine rw_jacobian_context_subroutine(m, n, x, jac, iflag, context)
+      import
+      integer, intent(in) :: m, n
+      real(c_double), intent(in) :: x(n)
+      real(c_double), intent(out) :: jac(m, n)
+      integer, intent(inout) :: iflag
+      class(*), intent(inout) :: context
+    end subroutine
+    subroutine rw_band_context_subroutine(n, lower, upper, x, band, iflag, context)
+      import
+      integer, intent(in) :: n, lower, upper
+      real(c_double), intent(in) :: x(n)
+      real(c_double), intent(out) :: band(lower + upper + 1, n)
+      integer, intent(inout) :: iflag
+      class(*), intent(inout) :: context
+    end subroutine
+    subroutine rw_product_context_subroutine(m, n, x, v, jv, iflag, context)
+      import
+      integer, intent(in) :: m, n
+      real(c_double), intent(in) :: x(n), v(n)
+      real(c_double), intent(out) :: jv(m)
+      integer, intent(inout) :: iflag
+      class(*), intent(inout) :: context
+    end subroutine
+    subroutine rw_transposed_product_context_subroutine(m, n, x, v, jtv, iflag, context)
+      import
+      integer, intent(in) :: m, n
+      real(c_double), intent(in) :: x(n), v(m)
+      real(c_double), intent(out) :: jtv(n)
+      integer, intent(inout) :: iflag
+      class(*), intent(inout) :: context
+    end subroutine
+    subroutine rw_gram_context_subroutine(m, n, x, gram, iflag, context)
+      import
+      integer, intent(in) :: m, n
+      real(c_double), intent(in) :: x(n)
+      real(c_double), intent(out) :: gram(min(m, n), min(m, n))
+      integer, intent(inout) :: iflag
+      class(*), intent(inout) :: context
+    end subroutine
+    subroutine rw_preconditioner_setup_context_subroutine(n, x, f, iflag, context)
+      import
+      integer, intent(in) :: n
+      real(c_double), intent(in) :: x(n), f(n)
+      integer, intent(inout) :: iflag
+      class(*), intent(inout) :: context
+    end subroutine
+    subroutine rw_preconditioner_context_subroutine(n, rhs, solution, iflag, context)
+      import
+      integer, intent(in) :: n
+      real(c_double), intent(in) :: rhs(n)
+      real(c_double), intent(out) :: solution(n)
+      integer, intent(inout) :: iflag
+      class(*), intent(inout) :: context
+    end subroutine
+    subroutine rw_objective_context_subroutine(n, x, value, iflag, context)
+      import
+      integer, intent(in) :: n
+      real(c_double), intent(in) :: x(n)
+      real(c_double), intent(out) :: value
+      integer, intent(inout) :: iflag
+      class(*), intent(inout) :: context
+    end subroutine
+    subroutine rw_gradient_context_subroutine(n, x, g, iflag, context)
+      import
+      integer, intent(in) :: n
+      real(c_double), intent(in) :: x(n)
+      real(c_double), intent(out) :: g(n)
+      integer, intent(inout) :: iflag
+      class(*), intent(inout) :: context
+    end subroutine
+    subroutine rw_hessian_context_subroutine(n, x, h, iflag, context)
+      import
+      integer, intent(in) :: n
+      real(c_double), intent(in) :: x(n)
+      real(c_double), intent(out) :: h(n, n)
+      integer, intent(inout) :: iflag
+      class(*), intent(inout) :: context
+    end subroutine
+    subroutine rw_hessian_product_context_subroutine(n, x, v, hv, iflag, context)
+      import
+      integer, intent(in) :: n
+      real(c_double), intent(in) :: x(n), v(n)
+      real(c_double), intent(out) :: hv(n)
+      integer, intent(inout) :: iflag
+      class(*), intent(inout) :: context
+    end subroutine
+    subroutine rw_third_derivative_context_subroutine(n, x, v, tvv, iflag, context)
+      import
+      integer, intent(in) :: n
+      real(c_double), intent(in) :: x(n), v(n)
+      real(c_double), intent(out) :: tvv(n)
+      integer, intent(inout) :: iflag
+      class(*), intent(inout) :: context
+    end subroutine
+  end interface
+  type, extends(rw_callbacks), public :: rw_context_subroutines
+    procedure(rw_residual_context_subroutine), pointer, nopass :: residual => null()
+    procedure(rw_jacobian_context_subroutine), pointer, nopass :: jacobian => null()
+    procedure(rw_band_context_subroutine), pointer, nopass :: band => null()
+    procedure(rw_product_context_subroutine), pointer, nopass :: product => null()
+    procedure(rw_transposed_product_context_subroutine), pointer, nopass :: transposed_product => &
+        null()
+    procedure(rw_gram_context_subroutine), pointer, nopass :: gram => null()
+    procedure(rw_preconditioner_setup_context_subroutine), pointer, nopass :: &
+        preconditioner_setup => null()
+    procedure(rw_preconditioner_context_subroutine), pointer, nopass :: preconditioner => null()
+    procedure(rw_objective_context_subroutine), pointer, nopass :: objective => null()
+    procedure(rw_gradient_context_subroutine), pointer, nopass :: gradient => null()
+    procedure(rw_hessian_context_subroutine), pointer, nopass :: hessian => null()
+    procedure(rw_hessian_product_context_subroutine), pointer, nopass :: hessian_product => null()
+    procedure(rw_third_derivative_context_subroutine), pointer, nopass :: third_derivative => null()
+  end type
+  ! END GENERATED
+
+  ! What C's user pointer points to, in a solver made from subroutines.
+  type :: bridge
+    type(rw_subroutines) :: plain
+    type(rw_context_subroutines) :: contextual
+    class(*), pointer :: context => null()
+    logical :: no_context = .true.
+  end type
+
+  type :: rw_solver
+    type(c_ptr) :: handle = c_null_ptr
+    type(bridge), pointer, private :: to => null()
+  end type
+
+  ! Each takes either one subroutine, with its derivatives by keyword, or an rw_callbacks.
+  interface rw_solve
+    module procedure solve_subroutine, solve_callbacks
+  end interface
+  interface rw_least_squares
+    module procedure least_squares_subroutine, least_squares_callbacks
+  end interface
+  interface rw_minimize
+    module procedure minimize_subroutine, minimize_callbacks
+  end interface
+
+  interface
+    pure function strlen(text) bind(c, name='strlen')
+      import
+      type(c_ptr), value :: text
+      integer(c_size_t) :: strlen
+    end function
+  end interface
 
   ! BEGIN GENERATED declarations (by capi/generate_bindings.py: do not edit)
   integer, parameter, public :: ROOTWARD_OK = 0
@@ -28,9 +332,6 @@ module rootward
     type(c_ptr) :: handle = c_null_ptr
   end type
   public :: rw_solver
-  type :: rw_solver
-    type(c_ptr) :: handle = c_null_ptr
-  end type
   public :: rw_residual_fn
   public :: rw_jacobian_fn
   public :: rw_objective_fn
@@ -460,15 +761,301 @@ module rootward
   end interface
   ! END GENERATED
 
-  interface
-    pure function strlen(text) bind(c, name='strlen')
-      import
-      type(c_ptr), value :: text
-      integer(c_size_t) :: strlen
-    end function
-  end interface
-
 contains
+
+  ! m equations in n unknowns. bandwidths is [lower, upper].
+  integer function rw_create_roots(solver, m, n, callbacks, method, bandwidths, matrix_free) &
+      result(status)
+    type(rw_solver), intent(out) :: solver
+    integer, intent(in) :: m, n
+    class(rw_callbacks), intent(in) :: callbacks
+    character(*), intent(in), optional :: method
+    integer, intent(in), optional :: bandwidths(2)
+    logical, intent(in), optional :: matrix_free
+    type(rw_problem) :: problem
+    status = rw_problem_create_roots(m, n, problem)
+    call create_solver(solver, problem, status, callbacks, method, bandwidths, matrix_free)
+  end function
+
+  integer function rw_create_least_squares(solver, m, n, callbacks, method, bandwidths) &
+      result(status)
+    type(rw_solver), intent(out) :: solver
+    integer, intent(in) :: m, n
+    class(rw_callbacks), intent(in) :: callbacks
+    character(*), intent(in), optional :: method
+    integer, intent(in), optional :: bandwidths(2)
+    type(rw_problem) :: problem
+    status = rw_problem_create_least_squares(m, n, problem)
+    call create_solver(solver, problem, status, callbacks, method, bandwidths)
+  end function
+
+  integer function rw_create_minimization(solver, n, callbacks, method) result(status)
+    type(rw_solver), intent(out) :: solver
+    integer, intent(in) :: n
+    class(rw_callbacks), intent(in) :: callbacks
+    character(*), intent(in), optional :: method
+    type(rw_problem) :: problem
+    status = rw_problem_create_minimization(n, problem)
+    call create_solver(solver, problem, status, callbacks, method)
+  end function
+
+  ! The last argument of rw_context_subroutines. It is not copied, so it must be a target.
+  subroutine rw_solver_set_context(solver, context)
+    type(rw_solver), intent(in) :: solver
+    class(*), intent(inout), target :: context
+    if (associated(solver%to)) solver%to%context => context
+  end subroutine
+
+  ! For bind(c) callbacks. A solver made from subroutines has none, and keeps its own pointer.
+  integer function rw_solver_set_user(solver, user) result(status)
+    type(rw_solver), intent(in) :: solver
+    type(c_ptr), intent(in), optional :: user
+    type(c_ptr) :: address
+    address = c_null_ptr
+    if (present(user)) address = user
+    if (associated(solver%to)) address = c_loc(solver%to)
+    status = rw_solver_set_user_c(solver%handle, address)
+  end function
+
+  subroutine rw_solver_destroy(solver)
+    type(rw_solver), intent(inout) :: solver
+    call rw_solver_destroy_c(solver%handle)
+    solver%handle = c_null_ptr
+    if (associated(solver%to)) deallocate(solver%to)
+  end subroutine
+
+  ! x is the start, and then the best point. m is size(x) unless given.
+  recursive integer function solve_callbacks(callbacks, x, context, m, lower, upper, method, &
+      bandwidths, matrix_free, tolerance) result(status)
+    class(rw_callbacks), intent(in) :: callbacks
+    real(c_double), intent(inout) :: x(:)
+    class(*), intent(inout), optional, target :: context
+    integer, intent(in), optional :: m, bandwidths(2)
+    real(c_double), intent(in), optional :: lower(:), upper(:), tolerance
+    character(*), intent(in), optional :: method
+    logical, intent(in), optional :: matrix_free
+    type(rw_solver) :: solver
+    integer :: equations
+    equations = size(x)
+    if (present(m)) equations = m
+    status = rw_create_roots(solver, equations, size(x), callbacks, method, bandwidths, matrix_free)
+    if (status == ROOTWARD_OK .and. present(tolerance)) then
+      status = rw_solver_set_real(solver, 'residual_tolerance', tolerance)
+    end if
+    call run(solver, status, x, context, lower, upper)
+    call rw_solver_destroy(solver)
+  end function
+
+  recursive integer function solve_subroutine(residual, x, jacobian, m, lower, upper, method, &
+      bandwidths, matrix_free, tolerance) result(status)
+    procedure(rw_residual_subroutine) :: residual
+    real(c_double), intent(inout) :: x(:)
+    procedure(rw_jacobian_subroutine), optional :: jacobian
+    integer, intent(in), optional :: m, bandwidths(2)
+    real(c_double), intent(in), optional :: lower(:), upper(:), tolerance
+    character(*), intent(in), optional :: method
+    logical, intent(in), optional :: matrix_free
+    status = solve_callbacks(equations_of(residual, jacobian), x, m=m, lower=lower, upper=upper, &
+        method=method, bandwidths=bandwidths, matrix_free=matrix_free, tolerance=tolerance)
+  end function
+
+  ! standard_errors, covariance and rank are set only on success.
+  recursive integer function least_squares_callbacks(callbacks, m, x, context, weights, loss, &
+      loss_scale, lower, upper, method, standard_errors, covariance, rank) result(status)
+    class(rw_callbacks), intent(in) :: callbacks
+    integer, intent(in) :: m
+    real(c_double), intent(inout) :: x(:)
+    class(*), intent(inout), optional, target :: context
+    real(c_double), intent(in), optional :: weights(:), loss_scale, lower(:), upper(:)
+    character(*), intent(in), optional :: loss, method
+    real(c_double), intent(inout), optional :: standard_errors(:), covariance(:, :)
+    integer, intent(inout), optional :: rank
+    type(rw_solver) :: solver
+    integer :: n
+    status = rw_create_least_squares(solver, m, size(x), callbacks, method)
+    if (status == ROOTWARD_OK .and. present(weights)) then
+      status = rw_solver_set_weights(solver, size(weights), weights)
+    end if
+    if (status == ROOTWARD_OK .and. present(loss)) then
+      status = rw_solver_set_string(solver, 'loss', loss)
+    end if
+    if (status == ROOTWARD_OK .and. present(loss_scale)) then
+      status = rw_solver_set_real(solver, 'loss_scale', loss_scale)
+    end if
+    call run(solver, status, x, context, lower, upper)
+    if (status == ROOTWARD_OK .and. &
+        (present(standard_errors) .or. present(covariance) .or. present(rank))) then
+      n = size(x)
+      if (present(standard_errors)) n = any_misfit(size(x), [n, size(standard_errors)])
+      if (present(covariance)) n = any_misfit(size(x), [n, shape(covariance)])
+      status = rw_solver_compute_covariance(solver, n, covariance, standard_errors, rank)
+    end if
+    call rw_solver_destroy(solver)
+  end function
+
+  recursive integer function least_squares_subroutine(residual, m, x, jacobian, weights, loss, &
+      loss_scale, lower, upper, method, standard_errors, covariance, rank) result(status)
+    procedure(rw_residual_subroutine) :: residual
+    integer, intent(in) :: m
+    real(c_double), intent(inout) :: x(:)
+    procedure(rw_jacobian_subroutine), optional :: jacobian
+    real(c_double), intent(in), optional :: weights(:), loss_scale, lower(:), upper(:)
+    character(*), intent(in), optional :: loss, method
+    real(c_double), intent(inout), optional :: standard_errors(:), covariance(:, :)
+    integer, intent(inout), optional :: rank
+    status = least_squares_callbacks(equations_of(residual, jacobian), m, x, weights=weights, &
+        loss=loss, loss_scale=loss_scale, lower=lower, upper=upper, method=method, &
+        standard_errors=standard_errors, covariance=covariance, rank=rank)
+  end function
+
+  recursive integer function minimize_callbacks(callbacks, x, context, lower, upper, method) &
+      result(status)
+    class(rw_callbacks), intent(in) :: callbacks
+    real(c_double), intent(inout) :: x(:)
+    class(*), intent(inout), optional, target :: context
+    real(c_double), intent(in), optional :: lower(:), upper(:)
+    character(*), intent(in), optional :: method
+    type(rw_solver) :: solver
+    status = rw_create_minimization(solver, size(x), callbacks, method)
+    call run(solver, status, x, context, lower, upper)
+    call rw_solver_destroy(solver)
+  end function
+
+  recursive integer function minimize_subroutine(objective, x, gradient, hessian, lower, upper, &
+      method) result(status)
+    procedure(rw_objective_subroutine) :: objective
+    real(c_double), intent(inout) :: x(:)
+    procedure(rw_gradient_subroutine), optional :: gradient
+    procedure(rw_hessian_subroutine), optional :: hessian
+    real(c_double), intent(in), optional :: lower(:), upper(:)
+    character(*), intent(in), optional :: method
+    type(rw_subroutines) :: callbacks
+    callbacks%objective => objective
+    if (present(gradient)) callbacks%gradient => gradient
+    if (present(hessian)) callbacks%hessian => hessian
+    status = minimize_callbacks(callbacks, x, lower=lower, upper=upper, method=method)
+  end function
+
+  type(rw_subroutines) function equations_of(residual, jacobian) result(callbacks)
+    procedure(rw_residual_subroutine) :: residual
+    procedure(rw_jacobian_subroutine), optional :: jacobian
+    callbacks%residual => residual
+    if (present(jacobian)) callbacks%jacobian => jacobian
+  end function
+
+  ! Solves from x, unless status already tells of a failure.
+  recursive subroutine run(solver, status, x, context, lower, upper)
+    type(rw_solver), intent(in) :: solver
+    integer, intent(inout) :: status
+    real(c_double), intent(inout) :: x(:)
+    class(*), intent(inout), optional, target :: context
+    real(c_double), intent(in), optional :: lower(:), upper(:)
+    integer :: n
+    if (status /= ROOTWARD_OK) return
+    if (present(context)) call rw_solver_set_context(solver, context)
+    if (present(lower) .or. present(upper)) then
+      n = size(x)
+      if (present(lower)) n = any_misfit(size(x), [n, size(lower)])
+      if (present(upper)) n = any_misfit(size(x), [n, size(upper)])
+      status = rw_solver_set_bounds(solver, n, lower, upper)
+    end if
+    if (status == ROOTWARD_OK) status = rw_solver_start(solver, size(x), x)
+    if (status /= ROOTWARD_OK) return
+    status = rw_solver_solve(solver)
+    if (status < 0) return
+    if (rw_solver_get_x(solver, size(x), x) /= ROOTWARD_OK) status = ROOTWARD_INTERNAL_ERROR
+  end subroutine
+
+  ! A length other than n if there is one, so that C refuses it by name.
+  pure integer function any_misfit(n, lengths)
+    integer, intent(in) :: n, lengths(:)
+    any_misfit = n
+    if (any(lengths /= n)) any_misfit = maxval(lengths, mask=lengths /= n)
+  end function
+
+  ! Consumes the problem, whose callbacks work only with this solver's user pointer.
+  subroutine create_solver(solver, problem, status, callbacks, method, bandwidths, matrix_free)
+    type(rw_solver), intent(out) :: solver
+    type(rw_problem), intent(inout) :: problem
+    integer, intent(inout) :: status
+    class(rw_callbacks), intent(in) :: callbacks
+    character(*), intent(in), optional :: method
+    integer, intent(in), optional :: bandwidths(2)
+    logical, intent(in), optional :: matrix_free
+    type(bridge) :: to
+    select type (callbacks)
+    class is (rw_subroutines)
+      to%plain = callbacks
+    class is (rw_context_subroutines)
+      to%contextual = callbacks
+    end select
+    call set_operators(problem%handle, status, to, bandwidths, matrix_free)
+    call set_callbacks(problem%handle, status, to)
+    if (status == ROOTWARD_OK) status = rw_solver_create(problem, method, solver)
+    call rw_problem_destroy(problem)
+    if (status /= ROOTWARD_OK) return
+    allocate(solver%to, source=to)
+    solver%to%context => solver%to%no_context
+    status = rw_solver_set_user(solver)
+  end subroutine
+
+  subroutine set_callbacks(problem, status, to)
+    type(c_ptr), intent(in) :: problem
+    integer, intent(inout) :: status
+    type(bridge), intent(in) :: to
+    call set(rw_problem_set_residual_c, residual_pointer(to))
+    call set(rw_problem_set_gram_c, gram_pointer(to))
+    call set(rw_problem_set_objective_c, objective_pointer(to))
+    call set(rw_problem_set_gradient_c, gradient_pointer(to))
+    call set(rw_problem_set_hessian_c, hessian_pointer(to))
+    call set(rw_problem_set_hessian_product_c, hessian_product_pointer(to))
+    call set(rw_problem_set_third_derivative_c, third_derivative_pointer(to))
+    if (status == ROOTWARD_OK .and. c_associated(jacobian_pointer(to))) then
+      status = rw_problem_set_jacobian_c(problem, jacobian_pointer(to), &
+          int(ROOTWARD_COL_MAJOR, c_int32_t))
+    end if
+  contains
+    subroutine set(setter, callback)
+      procedure(rw_problem_set_residual_c) :: setter
+      type(c_funptr), intent(in) :: callback
+      if (status == ROOTWARD_OK .and. c_associated(callback)) status = setter(problem, callback)
+    end subroutine
+  end subroutine
+
+  subroutine set_operators(problem, status, to, bandwidths, matrix_free)
+    type(c_ptr), intent(in) :: problem
+    integer, intent(inout) :: status
+    type(bridge), intent(in) :: to
+    integer, intent(in), optional :: bandwidths(2)
+    logical, intent(in), optional :: matrix_free
+    integer(c_int64_t) :: widths(2)
+    logical :: has_products, has_preconditioner
+    widths = -1 ! Refused, for a band subroutine that comes without its bandwidths.
+    if (present(bandwidths)) widths = bandwidths
+    if (status == ROOTWARD_OK .and. (present(bandwidths) .or. c_associated(band_pointer(to)))) then
+      status = rw_problem_set_band_c(problem, widths(1), widths(2), band_pointer(to))
+    end if
+    has_preconditioner = c_associated(preconditioner_pointer(to)) .or. &
+        c_associated(preconditioner_setup_pointer(to))
+    has_products = c_associated(product_pointer(to)) .or. &
+        c_associated(transposed_product_pointer(to)) .or. has_preconditioner
+    if (present(matrix_free)) has_products = has_products .or. matrix_free
+    if (status == ROOTWARD_OK .and. has_products) then
+      status = rw_problem_set_jacobian_products_c(problem, product_pointer(to), &
+          transposed_product_pointer(to))
+    end if
+    if (status == ROOTWARD_OK .and. has_preconditioner) then
+      status = rw_problem_set_preconditioner_c(problem, preconditioner_setup_pointer(to), &
+          preconditioner_pointer(to))
+    end if
+  end subroutine
+
+  pure integer(c_int32_t) function return_code(iflag)
+    integer, intent(in) :: iflag
+    return_code = 0
+    if (iflag == ROOTWARD_UNDEFINED) return_code = 1
+    if (iflag < 0) return_code = -1
+  end function
 
   pure integer function c_text_length(text)
     type(c_ptr), intent(in) :: text
@@ -502,6 +1089,335 @@ contains
     integer(c_int64_t), parameter :: largest = huge(0)
     narrowed = int(max(-largest, min(wide, largest)))
   end function
+
+  ! BEGIN GENERATED bridges (by capi/generate_bindings.py: do not edit)
+  recursive function residual_bridge(m, n, x, f, user) bind(c, name='') result(code)
+    integer(c_int64_t), value :: m, n
+    real(c_double), intent(in) :: x(n)
+    real(c_double), intent(inout) :: f(m)
+    type(c_ptr), value :: user
+    integer(c_int32_t) :: code
+    type(bridge), pointer :: to
+    integer :: iflag
+    call c_f_pointer(user, to)
+    iflag = 1
+    if (associated(to%plain%residual)) then
+      call to%plain%residual(int(m), int(n), x, f, iflag)
+    else
+      call to%contextual%residual(int(m), int(n), x, f, iflag, to%context)
+    end if
+    code = return_code(iflag)
+  end function
+  function residual_pointer(to) result(address)
+    type(bridge), intent(in) :: to
+    type(c_funptr) :: address
+    address = c_null_funptr
+    if (associated(to%plain%residual) .or. associated(to%contextual%residual)) then
+      address = c_funloc(residual_bridge)
+    end if
+  end function
+  recursive function jacobian_bridge(m, n, x, jac, user) bind(c, name='') result(code)
+    integer(c_int64_t), value :: m, n
+    real(c_double), intent(in) :: x(n)
+    real(c_double), intent(inout) :: jac(m, n)
+    type(c_ptr), value :: user
+    integer(c_int32_t) :: code
+    type(bridge), pointer :: to
+    integer :: iflag
+    call c_f_pointer(user, to)
+    iflag = 2
+    if (associated(to%plain%jacobian)) then
+      call to%plain%jacobian(int(m), int(n), x, jac, iflag)
+    else
+      call to%contextual%jacobian(int(m), int(n), x, jac, iflag, to%context)
+    end if
+    code = return_code(iflag)
+  end function
+  function jacobian_pointer(to) result(address)
+    type(bridge), intent(in) :: to
+    type(c_funptr) :: address
+    address = c_null_funptr
+    if (associated(to%plain%jacobian) .or. associated(to%contextual%jacobian)) then
+      address = c_funloc(jacobian_bridge)
+    end if
+  end function
+  recursive function band_bridge(n, lower, upper, x, band, user) bind(c, name='') result(code)
+    integer(c_int64_t), value :: n, lower, upper
+    real(c_double), intent(in) :: x(n)
+    real(c_double), intent(inout) :: band(lower + upper + 1, n)
+    type(c_ptr), value :: user
+    integer(c_int32_t) :: code
+    type(bridge), pointer :: to
+    integer :: iflag
+    call c_f_pointer(user, to)
+    iflag = 2
+    if (associated(to%plain%band)) then
+      call to%plain%band(int(n), int(lower), int(upper), x, band, iflag)
+    else
+      call to%contextual%band(int(n), int(lower), int(upper), x, band, iflag, to%context)
+    end if
+    code = return_code(iflag)
+  end function
+  function band_pointer(to) result(address)
+    type(bridge), intent(in) :: to
+    type(c_funptr) :: address
+    address = c_null_funptr
+    if (associated(to%plain%band) .or. associated(to%contextual%band)) then
+      address = c_funloc(band_bridge)
+    end if
+  end function
+  recursive function product_bridge(m, n, x, v, jv, user) bind(c, name='') result(code)
+    integer(c_int64_t), value :: m, n
+    real(c_double), intent(in) :: x(n), v(n)
+    real(c_double), intent(inout) :: jv(m)
+    type(c_ptr), value :: user
+    integer(c_int32_t) :: code
+    type(bridge), pointer :: to
+    integer :: iflag
+    call c_f_pointer(user, to)
+    iflag = 2
+    if (associated(to%plain%product)) then
+      call to%plain%product(int(m), int(n), x, v, jv, iflag)
+    else
+      call to%contextual%product(int(m), int(n), x, v, jv, iflag, to%context)
+    end if
+    code = return_code(iflag)
+  end function
+  function product_pointer(to) result(address)
+    type(bridge), intent(in) :: to
+    type(c_funptr) :: address
+    address = c_null_funptr
+    if (associated(to%plain%product) .or. associated(to%contextual%product)) then
+      address = c_funloc(product_bridge)
+    end if
+  end function
+  recursive function transposed_product_bridge(m, n, x, v, jtv, user) bind(c, name='') result(code)
+    integer(c_int64_t), value :: m, n
+    real(c_double), intent(in) :: x(n), v(m)
+    real(c_double), intent(inout) :: jtv(n)
+    type(c_ptr), value :: user
+    integer(c_int32_t) :: code
+    type(bridge), pointer :: to
+    integer :: iflag
+    call c_f_pointer(user, to)
+    iflag = 2
+    if (associated(to%plain%transposed_product)) then
+      call to%plain%transposed_product(int(m), int(n), x, v, jtv, iflag)
+    else
+      call to%contextual%transposed_product(int(m), int(n), x, v, jtv, iflag, to%context)
+    end if
+    code = return_code(iflag)
+  end function
+  function transposed_product_pointer(to) result(address)
+    type(bridge), intent(in) :: to
+    type(c_funptr) :: address
+    address = c_null_funptr
+    if (associated(to%plain%transposed_product) .or. &
+        associated(to%contextual%transposed_product)) then
+      address = c_funloc(transposed_product_bridge)
+    end if
+  end function
+  recursive function gram_bridge(m, n, x, gram, user) bind(c, name='') result(code)
+    integer(c_int64_t), value :: m, n
+    real(c_double), intent(in) :: x(n)
+    real(c_double), intent(inout) :: gram(min(m, n), min(m, n))
+    type(c_ptr), value :: user
+    integer(c_int32_t) :: code
+    type(bridge), pointer :: to
+    integer :: iflag
+    call c_f_pointer(user, to)
+    iflag = 2
+    if (associated(to%plain%gram)) then
+      call to%plain%gram(int(m), int(n), x, gram, iflag)
+    else
+      call to%contextual%gram(int(m), int(n), x, gram, iflag, to%context)
+    end if
+    code = return_code(iflag)
+  end function
+  function gram_pointer(to) result(address)
+    type(bridge), intent(in) :: to
+    type(c_funptr) :: address
+    address = c_null_funptr
+    if (associated(to%plain%gram) .or. associated(to%contextual%gram)) then
+      address = c_funloc(gram_bridge)
+    end if
+  end function
+  recursive function preconditioner_setup_bridge(n, x, f, user) bind(c, name='') result(code)
+    integer(c_int64_t), value :: n
+    real(c_double), intent(in) :: x(n), f(n)
+    type(c_ptr), value :: user
+    integer(c_int32_t) :: code
+    type(bridge), pointer :: to
+    integer :: iflag
+    call c_f_pointer(user, to)
+    iflag = 2
+    if (associated(to%plain%preconditioner_setup)) then
+      call to%plain%preconditioner_setup(int(n), x, f, iflag)
+    else
+      call to%contextual%preconditioner_setup(int(n), x, f, iflag, to%context)
+    end if
+    code = return_code(iflag)
+  end function
+  function preconditioner_setup_pointer(to) result(address)
+    type(bridge), intent(in) :: to
+    type(c_funptr) :: address
+    address = c_null_funptr
+    if (associated(to%plain%preconditioner_setup) .or. &
+        associated(to%contextual%preconditioner_setup)) then
+      address = c_funloc(preconditioner_setup_bridge)
+    end if
+  end function
+  recursive function preconditioner_bridge(n, rhs, solution, user) bind(c, name='') result(code)
+    integer(c_int64_t), value :: n
+    real(c_double), intent(in) :: rhs(n)
+    real(c_double), intent(inout) :: solution(n)
+    type(c_ptr), value :: user
+    integer(c_int32_t) :: code
+    type(bridge), pointer :: to
+    integer :: iflag
+    call c_f_pointer(user, to)
+    iflag = 2
+    if (associated(to%plain%preconditioner)) then
+      call to%plain%preconditioner(int(n), rhs, solution, iflag)
+    else
+      call to%contextual%preconditioner(int(n), rhs, solution, iflag, to%context)
+    end if
+    code = return_code(iflag)
+  end function
+  function preconditioner_pointer(to) result(address)
+    type(bridge), intent(in) :: to
+    type(c_funptr) :: address
+    address = c_null_funptr
+    if (associated(to%plain%preconditioner) .or. associated(to%contextual%preconditioner)) then
+      address = c_funloc(preconditioner_bridge)
+    end if
+  end function
+  recursive function objective_bridge(n, x, value, user) bind(c, name='') result(code)
+    integer(c_int64_t), value :: n
+    real(c_double), intent(in) :: x(n)
+    real(c_double), intent(inout) :: value
+    type(c_ptr), value :: user
+    integer(c_int32_t) :: code
+    type(bridge), pointer :: to
+    integer :: iflag
+    call c_f_pointer(user, to)
+    iflag = 1
+    if (associated(to%plain%objective)) then
+      call to%plain%objective(int(n), x, value, iflag)
+    else
+      call to%contextual%objective(int(n), x, value, iflag, to%context)
+    end if
+    code = return_code(iflag)
+  end function
+  function objective_pointer(to) result(address)
+    type(bridge), intent(in) :: to
+    type(c_funptr) :: address
+    address = c_null_funptr
+    if (associated(to%plain%objective) .or. associated(to%contextual%objective)) then
+      address = c_funloc(objective_bridge)
+    end if
+  end function
+  recursive function gradient_bridge(n, x, g, user) bind(c, name='') result(code)
+    integer(c_int64_t), value :: n
+    real(c_double), intent(in) :: x(n)
+    real(c_double), intent(inout) :: g(n)
+    type(c_ptr), value :: user
+    integer(c_int32_t) :: code
+    type(bridge), pointer :: to
+    integer :: iflag
+    call c_f_pointer(user, to)
+    iflag = 2
+    if (associated(to%plain%gradient)) then
+      call to%plain%gradient(int(n), x, g, iflag)
+    else
+      call to%contextual%gradient(int(n), x, g, iflag, to%context)
+    end if
+    code = return_code(iflag)
+  end function
+  function gradient_pointer(to) result(address)
+    type(bridge), intent(in) :: to
+    type(c_funptr) :: address
+    address = c_null_funptr
+    if (associated(to%plain%gradient) .or. associated(to%contextual%gradient)) then
+      address = c_funloc(gradient_bridge)
+    end if
+  end function
+  recursive function hessian_bridge(n, x, h, user) bind(c, name='') result(code)
+    integer(c_int64_t), value :: n
+    real(c_double), intent(in) :: x(n)
+    real(c_double), intent(inout) :: h(n, n)
+    type(c_ptr), value :: user
+    integer(c_int32_t) :: code
+    type(bridge), pointer :: to
+    integer :: iflag
+    call c_f_pointer(user, to)
+    iflag = 2
+    if (associated(to%plain%hessian)) then
+      call to%plain%hessian(int(n), x, h, iflag)
+    else
+      call to%contextual%hessian(int(n), x, h, iflag, to%context)
+    end if
+    code = return_code(iflag)
+  end function
+  function hessian_pointer(to) result(address)
+    type(bridge), intent(in) :: to
+    type(c_funptr) :: address
+    address = c_null_funptr
+    if (associated(to%plain%hessian) .or. associated(to%contextual%hessian)) then
+      address = c_funloc(hessian_bridge)
+    end if
+  end function
+  recursive function hessian_product_bridge(n, x, v, hv, user) bind(c, name='') result(code)
+    integer(c_int64_t), value :: n
+    real(c_double), intent(in) :: x(n), v(n)
+    real(c_double), intent(inout) :: hv(n)
+    type(c_ptr), value :: user
+    integer(c_int32_t) :: code
+    type(bridge), pointer :: to
+    integer :: iflag
+    call c_f_pointer(user, to)
+    iflag = 2
+    if (associated(to%plain%hessian_product)) then
+      call to%plain%hessian_product(int(n), x, v, hv, iflag)
+    else
+      call to%contextual%hessian_product(int(n), x, v, hv, iflag, to%context)
+    end if
+    code = return_code(iflag)
+  end function
+  function hessian_product_pointer(to) result(address)
+    type(bridge), intent(in) :: to
+    type(c_funptr) :: address
+    address = c_null_funptr
+    if (associated(to%plain%hessian_product) .or. associated(to%contextual%hessian_product)) then
+      address = c_funloc(hessian_product_bridge)
+    end if
+  end function
+  recursive function third_derivative_bridge(n, x, v, tvv, user) bind(c, name='') result(code)
+    integer(c_int64_t), value :: n
+    real(c_double), intent(in) :: x(n), v(n)
+    real(c_double), intent(inout) :: tvv(n)
+    type(c_ptr), value :: user
+    integer(c_int32_t) :: code
+    type(bridge), pointer :: to
+    integer :: iflag
+    call c_f_pointer(user, to)
+    iflag = 2
+    if (associated(to%plain%third_derivative)) then
+      call to%plain%third_derivative(int(n), x, v, tvv, iflag)
+    else
+      call to%contextual%third_derivative(int(n), x, v, tvv, iflag, to%context)
+    end if
+    code = return_code(iflag)
+  end function
+  function third_derivative_pointer(to) result(address)
+    type(bridge), intent(in) :: to
+    type(c_funptr) :: address
+    address = c_null_funptr
+    if (associated(to%plain%third_derivative) .or. associated(to%contextual%third_derivative)) then
+      address = c_funloc(third_derivative_bridge)
+    end if
+  end function
+  ! END GENERATED
 
   ! BEGIN GENERATED procedures (by capi/generate_bindings.py: do not edit)
   recursive function rw_version()
@@ -603,20 +1519,6 @@ contains
     if (present(method)) call to_c_text(method, method_c)
     if (present(method)) method_p = c_loc(method_c)
     rw_solver_create = int(rw_solver_create_c(problem%handle, method_p, c_loc(out%handle)))
-  end function
-  recursive subroutine rw_solver_destroy(solver)
-    type(rw_solver), intent(inout) :: solver
-    call rw_solver_destroy_c(solver%handle)
-    solver%handle = c_null_ptr
-  end subroutine
-  recursive function rw_solver_set_user(solver, user)
-    type(rw_solver), intent(in) :: solver
-    type(c_ptr), intent(in), optional :: user
-    type(c_ptr) :: user_p
-    integer :: rw_solver_set_user
-    user_p = c_null_ptr
-    if (present(user)) user_p = user
-    rw_solver_set_user = int(rw_solver_set_user_c(solver%handle, user_p))
   end function
   recursive function rw_solver_set_bounds(solver, n, lower, upper)
     type(rw_solver), intent(in) :: solver

@@ -58,6 +58,13 @@ def as_matrix(value: Any, name: str, shape: tuple[int, int] | None = None) -> Ar
     return array if array.flags.forc else array.copy(order="K")
 
 
+def require_finite(vector: Array, name: str) -> None:
+    if vector.size <= 16 and math.isfinite(sum(vector.tolist())):
+        return
+    for index in np.flatnonzero(~np.isfinite(vector))[:1]:
+        raise ValueError(f"{name}[{index}] is {vector[index]}; it must be finite")
+
+
 def as_bounds(bounds: Any, n: int) -> tuple[Array, Array]:
     """(lower, upper), each None, a number or n numbers; or an object with lb and ub."""
     if hasattr(bounds, "lb"):
@@ -66,12 +73,15 @@ def as_bounds(bounds: Any, n: int) -> tuple[Array, Array]:
         raise ValueError(f"bounds must be (lower, upper), each a number or of shape ({n},)")
 
     def side(value: Any, name: str, missing: float) -> Array:
-        if isinstance(value, list | tuple):
-            value = [missing if entry is None else entry for entry in value]
         array = as_real(missing if value is None else value, name)
-        return np.full(n, array.item()) if array.size == 1 else as_vector(array, name, n).copy()
+        return np.full(n, array.item()) if array.size == 1 else as_vector(array, name, n)
 
-    return side(bounds[0], "the lower bound", -np.inf), side(bounds[1], "the upper bound", np.inf)
+    lower = side(bounds[0], "the lower bound", -np.inf)
+    upper = side(bounds[1], "the upper bound", np.inf)
+    # The library checks this too, but only after f has been called to find its length.
+    for index in np.flatnonzero(~(lower <= upper) | (lower == np.inf) | (upper == -np.inf))[:1]:
+        raise ValueError(f"no x[{index}] lies within the bounds [{lower[index]}, {upper[index]}]")
+    return lower, upper
 
 
 def view(address: int, shape: tuple[int, ...], order: Any = "C") -> Array:

@@ -59,6 +59,11 @@ def function(name: str, *, hold_gil: bool = False) -> Any:
     return found
 
 
+def unchecked(name: str, *, hold_gil: bool = True) -> Any:
+    """A function that returns a status, at half the cost: give it ctypes objects and bytes only."""
+    return (_HOLDING if hold_gil else _RELEASING)[name]
+
+
 @cache
 def callback_type(name: str) -> Any:
     """The ctypes prototype of a callback, such as "rw_residual_fn". Pointers arrive as ints."""

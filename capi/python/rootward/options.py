@@ -1,6 +1,8 @@
 """The library's table of options, which are the keywords of every solve."""
 
+import contextlib
 import ctypes
+import math
 import numbers
 from functools import cache
 from typing import Any, NamedTuple
@@ -49,19 +51,28 @@ def describe_options() -> dict[str, Option]:
 
 
 def set_option(solver: Handle, name: str, value: Any) -> None:
-    """None leaves the option as it is. The library words the refusal of an unknown name."""
-    option = _table().get(name)
-    if value is None and option is not None:
+    """None leaves the option as it is."""
+    if value is None:
         return
     if isinstance(value, np.ndarray | np.generic) and value.ndim == 0:
         value = value.item()
-    if option is None:
-        call("rw_solver_set_real", solver, name, 0.0)
-    elif option.type is str and isinstance(value, str):
-        call("rw_solver_set_string", solver, name, value)
-    elif option.type is float and isinstance(value, numbers.Real):
-        call("rw_solver_set_real", solver, name, float(value))
-    elif option.type is int and isinstance(value, numbers.Real) and float(value).is_integer():
-        call("rw_solver_set_int", solver, name, int(value))  # type: ignore[call-overload]
+    if name in _table():
+        wanted = _table()[name].type
+    elif isinstance(value, str):  # A model's own option, or a name that the library will refuse.
+        wanted = str
     else:
-        raise TypeError(f"the option {name} must be of type {option.type.__name__}, not {value!r}")
+        wanted = float
+        if isinstance(value, int):
+            with contextlib.suppress(ValueError):
+                call("rw_solver_set_int", solver, name, value)
+                return
+        elif not isinstance(value, numbers.Real):
+            value = math.nan
+    if wanted is str and isinstance(value, str):
+        call("rw_solver_set_string", solver, name, value)
+    elif wanted is float and isinstance(value, numbers.Real):
+        call("rw_solver_set_real", solver, name, float(value))
+    elif wanted is int and isinstance(value, numbers.Real) and float(value).is_integer():
+        call("rw_solver_set_int", solver, name, math.floor(value))
+    else:
+        raise TypeError(f"the option {name} must be of type {wanted.__name__}, not {value!r}")

@@ -31,30 +31,37 @@ class Problem(Handle):
         self.n = n
         self.keep = list(keep)
         self.guard = guard or Guard()
-        # The callbacks share these two with the problem, and so need no reference to it.
-        self.args: list[Any] = []
-        self.known: dict[str, tuple[bytes, Any]] = {}
+        self.is_roots = False
         self.is_interpreted = False
         self.wants_covariance = False
+        # The callbacks share these with the problem, and so need no reference to it.
+        self.args: list[Any] = []
+        self.functions: dict[str, Any] = {}
+        self.known: dict[str, tuple[bytes, Any]] = {}
+
+    def set_args(self, args: Any) -> None:
+        self.args[:] = as_args(args)
+
+    def require_args_used(self) -> None:
+        if self.args and not self.is_interpreted:
+            raise TypeError("compiled functions take no args; pass their data as user")
 
     def remember(self, name: str, x: Array, value: Any) -> None:
-        """The named callback has given value at x, which saves its first call."""
+        """The named function has just given value at x, which saves its first call."""
         self.known[name] = x.tobytes(), value
 
-    def callback(
-        self, type_name: str, name: str, function: Any, make: Callable[[], Function]
-    ) -> Any:
-        """NULL for None, the pointer of a compiled function, and otherwise make() as a pointer."""
+    def callback(self, type_name: str, name: str, function: Any, evaluate: Function) -> Any:
+        """NULL for None, the pointer of a compiled function, and otherwise that of evaluate."""
         if function is None:
             return None
         if is_compiled(function):
             pointer = compiled_pointer(function, type_name, name)
-        elif callable(function):
-            pointer = callback_type(type_name)(make())
-            self.is_interpreted = True
         else:
-            raise TypeError(f"{name} must be a function, not {function!r:.60}")
-        self.keep += function, pointer
+            require_function(function, name)
+            pointer = callback_type(type_name)(evaluate)
+            self.is_interpreted = True
+        self.functions[name] = function
+        self.keep.append(pointer)
         return pointer
 
     def point_callback(
@@ -67,19 +74,22 @@ class Problem(Handle):
         convert: Callable[[Any, str, tuple[int, ...]], Array] = as_shape,
     ) -> Any:
         """For function(x, *args), as a C callback whose parameters end in (x, output, user)."""
-        guard, args, known = self.guard, self.args, self.known
+        guard, args, functions, known = self.guard, self.args, self.functions, self.known
         points, outputs = Views((self.n,)), Views(shape, order)
-        label, ndarray = f"the value of {name}", np.ndarray
+        label, ndarray, array = f"the value of {name}", np.ndarray, np.array
 
+        # A small solve spends most of its time here, so the usual values pass without a call.
         def evaluate(*pointers: int) -> int:
             try:
                 if guard.error is not None:
                     return STOP
                 x = points[pointers[-3]].copy()
-                if known and name in known and (first := known.pop(name))[0] == x.tobytes():
+                if name in known and (first := known.pop(name))[0] == x.tobytes():
                     value = first[1]
                 else:
-                    value = function(x, *args) if args else function(x)
+                    value = functions[name](x, *args) if args else functions[name](x)
+                if type(value) is list:
+                    value = array(value)
                 if type(value) is not ndarray or value.dtype is not FLOAT or value.shape != shape:
                     value = convert(value, label, shape)
                 outputs[pointers[-2]][...] = value
@@ -88,7 +98,7 @@ class Problem(Handle):
                 return STOP
             return 0
 
-        return self.callback(type_name, name, function, lambda: evaluate)
+        return self.callback(type_name, name, function, evaluate)
 
     def vectors_callback(
         self, type_name: str, name: str, function: Any, inputs: list[int], output: int | None
@@ -105,8 +115,35 @@ class Problem(Handle):
             if output is not None:
                 outputs[pointers[-2]][...] = as_shape(value, label, (output,))
 
-        return self.callback(type_name, name, function, lambda: self.guard.guarded(evaluate))
+        return self.callback(type_name, name, function, self.guard.guarded(evaluate))
 
-    def set_args(self, args: Any) -> None:
-        """As in SciPy, anything but a tuple is a single argument."""
-        self.args[:] = args if isinstance(args, tuple) else (args,)
+
+def as_args(args: Any) -> tuple[Any, ...]:
+    """As in SciPy, anything but a tuple is a single argument."""
+    return args if isinstance(args, tuple) else (args,)
+
+
+def require_function(function: Any, name: str) -> None:
+    if not callable(function):
+        raise TypeError(f"{name} must be a function, not {function!r:.60}")
+
+
+def split_pair(function: Function) -> tuple[Function, Function]:
+    """The two halves of a function that returns (value, derivative), called once a point."""
+    point, pair = b"", (None, None)
+
+    def value(x: Array, *args: Any) -> Any:
+        nonlocal point, pair
+        point, asked = b"", x.tobytes()
+        pair = function(x, *args)
+        if not isinstance(pair, tuple | list) or len(pair) != 2:
+            raise TypeError("with a derivative of True, f must return (value, derivative)")
+        point = asked
+        return pair[0]
+
+    def derivative(x: Array, *args: Any) -> Any:
+        if x.tobytes() != point:
+            value(x, *args)
+        return pair[1]
+
+    return value, derivative

@@ -38,6 +38,8 @@ class Result:
     residual_evaluations: int
     jacobian_evaluations: int
     factorizations: int
+    gradient_evaluations: int = 0
+    hessian_evaluations: int = 0
     covariance: Array | None = field(default=None, repr=False)
     standard_errors: Array | None = None
     rank: int | None = None
@@ -59,13 +61,13 @@ class Result:
 
     @property
     def nfev(self) -> int:
-        """SciPy's name for residual_evaluations."""
+        """SciPy's name for residual_evaluations, which in minimisation counts objectives."""
         return self.residual_evaluations
 
     @property
     def njev(self) -> int:
-        """SciPy's name for jacobian_evaluations."""
-        return self.jacobian_evaluations
+        """SciPy's name for jacobian_evaluations or, in minimisation, gradient_evaluations."""
+        return self.gradient_evaluations if self.residual is None else self.jacobian_evaluations
 
     def plot(self, axes: Any = None, **style: Any) -> Any:
         """Draws the convergence of a solve with history=True, and returns the matplotlib axes."""

@@ -1,0 +1,118 @@
+"""Jacobians that arrive as scipy.sparse matrices or as LinearOperators."""
+
+from typing import Any
+
+import numpy as np
+
+from ._arrays import Array, as_matrix, as_shape
+from .problem import Function, Problem
+
+# Up to this many entries a dense factorisation beats Krylov steps through the interpreter.
+_LARGEST_DENSIFIED = 40_000
+_LARGEST_GRAM_ORDER = 2000
+
+
+def _is_sparse(value: Any) -> bool:
+    return hasattr(value, "tocsc")
+
+
+def _is_operator(value: Any) -> bool:
+    return hasattr(value, "matvec")
+
+
+def _require_shape(value: Any, name: str, shape: tuple[int, ...]) -> None:
+    if value.shape != shape:
+        raise ValueError(f"{name} has shape {value.shape}; expected {shape}")
+
+
+def needs_products(value: Any) -> bool:
+    if _is_sparse(value):
+        return bool(value.shape[0] * value.shape[-1] > _LARGEST_DENSIFIED)
+    return _is_operator(value)
+
+
+def as_dense(value: Any, name: str, shape: tuple[int, ...]) -> Array:
+    if _is_sparse(value):
+        value = value.toarray()
+    elif _is_operator(value):
+        value = value @ np.eye(value.shape[1])
+    return as_shape(value, name, shape)
+
+
+def as_band(value: Any, name: str, lower: int, upper: int, n: int) -> Array:
+    """LAPACK band storage, from that or from a sparse matrix."""
+    shape = lower + upper + 1, n
+    if not _is_sparse(value):
+        return as_shape(value, f"{name} (band storage)", shape)
+    _require_shape(value, name, (n, n))
+    band, diagonals = np.zeros(shape), value.todia()
+    for offset, entries in zip(diagonals.offsets, diagonals.data, strict=True):
+        if -lower <= offset <= upper:
+            row = band[upper - offset, : entries.size]
+            row[:] = as_shape(entries[:n], name, row.shape)
+        elif value.diagonal(offset).any():
+            raise ValueError(f"{name} has entries on diagonal {offset}, outside the band")
+    return band
+
+
+class JacobianOperator:
+    """Matrix-free callbacks from a jac, which is evaluated once a point."""
+
+    def __init__(self, jac: Function, problem: Problem, x: Array, sample: Any) -> None:
+        self._jac = jac
+        self._shape = problem.m, problem.n
+        self._known = problem.known  # Cleared by each new start, whose data may differ.
+        self._factor: Any = None
+        if sample is not None:
+            self._store(x.tobytes(), sample)
+
+    def callbacks(self, sample: Any) -> dict[str, Function]:
+        """A sparse matrix also gives its LU as preconditioner, or else its Gram matrix."""
+        m, n = self._shape
+        found: dict[str, Function] = {"jvp": self._apply, "vjp": self._apply_transposed}
+        if _is_sparse(sample) and m == n:
+            found |= {"preconditioner_setup": self._factorize, "preconditioner": self._solve}
+        elif _is_sparse(sample) and min(m, n) <= _LARGEST_GRAM_ORDER:
+            found["gram"] = self._gram
+        elif _is_operator(sample) and m == n:
+            try:
+                sample.rmatvec(np.zeros(m))
+            except NotImplementedError:
+                del found["vjp"]
+        return found
+
+    def _store(self, point: bytes, value: Any) -> None:
+        name = "the value of jac"
+        if _is_sparse(value) or _is_operator(value):
+            _require_shape(value, name, self._shape)
+        else:
+            value = as_matrix(value, name, self._shape)
+        self._known["operator"] = point, value.tocsc() if _is_sparse(value) else value
+
+    def _at(self, x: Array, args: tuple[Any, ...]) -> Any:
+        point = x.tobytes()
+        if "operator" not in self._known or self._known["operator"][0] != point:
+            self._store(point, self._jac(x, *args))
+        return self._known["operator"][1]
+
+    def _apply(self, x: Array, v: Array, *args: Any) -> Any:
+        return self._at(x, args) @ v
+
+    def _apply_transposed(self, x: Array, v: Array, *args: Any) -> Any:
+        return self._at(x, args).T @ v
+
+    def _gram(self, x: Array, *args: Any) -> Any:
+        matrix = self._at(x, args).astype(float)
+        return matrix @ matrix.T if self._shape[0] < self._shape[1] else matrix.T @ matrix
+
+    def _factorize(self, x: Array, _: Array, *args: Any) -> None:
+        from scipy.sparse.linalg import splu
+
+        matrix = self._at(x, args).astype(float)
+        try:
+            self._factor = splu(matrix)
+        except RuntimeError:  # Singular: the Krylov steps go on without it.
+            self._factor = None
+
+    def _solve(self, rhs: Array, *_: Any) -> Any:
+        return rhs if self._factor is None else self._factor.solve(rhs)
