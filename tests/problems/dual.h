@@ -21,7 +21,6 @@ struct Dual {
   Real slope = 0;
 
   Dual() = default;
-  // NOLINTNEXTLINE(google-explicit-constructor): constants mix freely with unknowns.
   Dual(Real initial_value, Real initial_slope = 0) : value(initial_value), slope(initial_slope) {}
 
   friend Dual operator-(Dual a) { return {-a.value, -a.slope}; }
