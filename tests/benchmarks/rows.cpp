@@ -38,10 +38,9 @@ Row fit_row(int m, int n) {
 }  // namespace
 
 std::vector<Row> all_rows() {
-  std::vector<Row> rows;
   const std::vector<Row> tiny = {
       equilibrium_row(2), {"tiny/return-mapping/7", return_mapping}, equilibrium_row(10)};
-  for (const Row& row : tiny) rows.push_back(row);
+  std::vector<Row> rows = tiny;
   for (const Row& row : tiny) rows.push_back(by_differences(row));
   for (const int n : {16, 17, 30}) rows.push_back(equilibrium_row(n));
 
