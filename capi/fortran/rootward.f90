@@ -327,17 +327,24 @@ module rootward
   integer, parameter, public :: ROOTWARD_OPTION_REAL = 0
   integer, parameter, public :: ROOTWARD_OPTION_INT = 1
   integer, parameter, public :: ROOTWARD_OPTION_STRING = 2
+  integer, parameter, public :: ROOTWARD_LEFT_END = 0
+  integer, parameter, public :: ROOTWARD_RIGHT_END = 1
   public :: rw_problem
   type :: rw_problem
     type(c_ptr) :: handle = c_null_ptr
   end type
   public :: rw_solver
+  public :: rw_knots
+  type :: rw_knots
+    type(c_ptr) :: handle = c_null_ptr
+  end type
   public :: rw_residual_fn
   public :: rw_jacobian_fn
   public :: rw_objective_fn
   public :: rw_gradient_fn
   public :: rw_hessian_fn
   public :: rw_monitor_fn
+  public :: rw_curve_fn
   public :: rw_band_fn
   public :: rw_product_fn
   public :: rw_gram_fn
@@ -378,6 +385,19 @@ module rootward
   public :: rw_solver_set_weights, rw_solver_set_weights_c
   public :: rw_solver_compute_covariance, rw_solver_compute_covariance_c
   public :: rw_solver_check_derivatives, rw_solver_check_derivatives_c
+  public :: rw_knots_create_fit, rw_knots_create_fit_c
+  public :: rw_knots_create_approximation, rw_knots_create_approximation_c
+  public :: rw_knots_create_equation, rw_knots_create_equation_c
+  public :: rw_knots_destroy, rw_knots_destroy_c
+  public :: rw_knots_set_diffusion, rw_knots_set_diffusion_c
+  public :: rw_knots_set_reaction, rw_knots_set_reaction_c
+  public :: rw_knots_set_end, rw_knots_set_end_c
+  public :: rw_knots_set_pins, rw_knots_set_pins_c
+  public :: rw_knots_create_problem, rw_knots_create_problem_c
+  public :: rw_knots_create_adaptive_problem, rw_knots_create_adaptive_problem_c
+  public :: rw_knots_start, rw_knots_start_c
+  public :: rw_knots_get_spline, rw_knots_get_spline_c
+  public :: rw_knots_evaluate, rw_knots_evaluate_c
   public :: rw_problem_set_band, rw_problem_set_band_c
   public :: rw_problem_set_jacobian_products, rw_problem_set_jacobian_products_c
   public :: rw_problem_set_gram, rw_problem_set_gram_c
@@ -432,6 +452,14 @@ module rootward
       type(c_ptr), value :: solver
       type(c_ptr), value :: context
       integer(c_int32_t) :: rw_monitor_fn
+    end function
+    function rw_curve_fn(count, x, values, user) bind(c)
+      import
+      integer(c_int64_t), value :: count
+      real(c_double), intent(in) :: x(*)
+      real(c_double), intent(inout) :: values(*)
+      type(c_ptr), value :: user
+      integer(c_int32_t) :: rw_curve_fn
     end function
     function rw_band_fn(n, lower, upper, x, band, user) bind(c)
       import
@@ -713,6 +741,109 @@ module rootward
       type(c_ptr), value :: row
       type(c_ptr), value :: column
       integer(c_int32_t) :: rw_solver_check_derivatives_c
+    end function
+    function rw_knots_create_fit_c(m, x, y, weights, out) bind(c, name='rw_knots_create_fit')
+      import
+      integer(c_int64_t), value :: m
+      type(c_ptr), value :: x
+      type(c_ptr), value :: y
+      type(c_ptr), value :: weights
+      type(c_ptr), value :: out
+      integer(c_int32_t) :: rw_knots_create_fit_c
+    end function
+    function rw_knots_create_approximation_c(u, weight, lower, upper, out) bind(c, &
+        name='rw_knots_create_approximation')
+      import
+      type(c_funptr), value :: u
+      type(c_funptr), value :: weight
+      real(c_double), value :: lower
+      real(c_double), value :: upper
+      type(c_ptr), value :: out
+      integer(c_int32_t) :: rw_knots_create_approximation_c
+    end function
+    function rw_knots_create_equation_c(f, lower, upper, out) bind(c, &
+        name='rw_knots_create_equation')
+      import
+      type(c_funptr), value :: f
+      real(c_double), value :: lower
+      real(c_double), value :: upper
+      type(c_ptr), value :: out
+      integer(c_int32_t) :: rw_knots_create_equation_c
+    end function
+    subroutine rw_knots_destroy_c(model) bind(c, name='rw_knots_destroy')
+      import
+      type(c_ptr), value :: model
+    end subroutine
+    function rw_knots_set_diffusion_c(model, constant, a) bind(c, name='rw_knots_set_diffusion')
+      import
+      type(c_ptr), value :: model
+      real(c_double), value :: constant
+      type(c_funptr), value :: a
+      integer(c_int32_t) :: rw_knots_set_diffusion_c
+    end function
+    function rw_knots_set_reaction_c(model, constant, r) bind(c, name='rw_knots_set_reaction')
+      import
+      type(c_ptr), value :: model
+      real(c_double), value :: constant
+      type(c_funptr), value :: r
+      integer(c_int32_t) :: rw_knots_set_reaction_c
+    end function
+    function rw_knots_set_end_c(model, side, alpha, beta, value) bind(c, name='rw_knots_set_end')
+      import
+      type(c_ptr), value :: model
+      integer(c_int32_t), value :: side
+      real(c_double), value :: alpha
+      real(c_double), value :: beta
+      real(c_double), value :: value
+      integer(c_int32_t) :: rw_knots_set_end_c
+    end function
+    function rw_knots_set_pins_c(model, count, pins) bind(c, name='rw_knots_set_pins')
+      import
+      type(c_ptr), value :: model
+      integer(c_int64_t), value :: count
+      type(c_ptr), value :: pins
+      integer(c_int32_t) :: rw_knots_set_pins_c
+    end function
+    function rw_knots_create_problem_c(model, knots, out) bind(c, name='rw_knots_create_problem')
+      import
+      type(c_ptr), value :: model
+      integer(c_int64_t), value :: knots
+      type(c_ptr), value :: out
+      integer(c_int32_t) :: rw_knots_create_problem_c
+    end function
+    function rw_knots_create_adaptive_problem_c(model, tolerance, out) bind(c, &
+        name='rw_knots_create_adaptive_problem')
+      import
+      type(c_ptr), value :: model
+      real(c_double), value :: tolerance
+      type(c_ptr), value :: out
+      integer(c_int32_t) :: rw_knots_create_adaptive_problem_c
+    end function
+    function rw_knots_start_c(solver) bind(c, name='rw_knots_start')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int32_t) :: rw_knots_start_c
+    end function
+    function rw_knots_get_spline_c(solver, count, knots, values, relu_weights) bind(c, &
+        name='rw_knots_get_spline')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int64_t), value :: count
+      type(c_ptr), value :: knots
+      type(c_ptr), value :: values
+      type(c_ptr), value :: relu_weights
+      integer(c_int32_t) :: rw_knots_get_spline_c
+    end function
+    function rw_knots_evaluate_c(count, knots, values, points, x, y) bind(c, &
+        name='rw_knots_evaluate')
+      import
+      integer(c_int64_t), value :: count
+      type(c_ptr), value :: knots
+      type(c_ptr), value :: values
+      integer(c_int64_t), value :: points
+      type(c_ptr), value :: x
+      type(c_ptr), value :: y
+      integer(c_int32_t) :: rw_knots_evaluate_c
     end function
     function rw_problem_set_band_c(problem, lower, upper, band) bind(c, name='rw_problem_set_band')
       import
@@ -1802,6 +1933,160 @@ contains
         c_int64_t), x_p, error_p, row_p, column_p))
     if (present(row)) row = narrowed(int(row_c, c_int64_t))
     if (present(column)) column = narrowed(int(column_c, c_int64_t))
+  end function
+  recursive function rw_knots_create_fit(m, x, y, weights, out)
+    integer, intent(in) :: m
+    real(c_double), intent(in), optional, target :: x(*)
+    type(c_ptr) :: x_p
+    real(c_double), intent(in), optional, target :: y(*)
+    type(c_ptr) :: y_p
+    real(c_double), intent(in), optional, target :: weights(*)
+    type(c_ptr) :: weights_p
+    type(rw_knots), intent(out), target :: out
+    integer :: rw_knots_create_fit
+    x_p = c_null_ptr
+    if (present(x)) x_p = c_loc(x)
+    y_p = c_null_ptr
+    if (present(y)) y_p = c_loc(y)
+    weights_p = c_null_ptr
+    if (present(weights)) weights_p = c_loc(weights)
+    rw_knots_create_fit = int(rw_knots_create_fit_c(int(m, c_int64_t), x_p, y_p, weights_p, &
+        c_loc(out%handle)))
+  end function
+  recursive function rw_knots_create_approximation(u, weight, lower, upper, out)
+    procedure(rw_curve_fn), optional :: u
+    type(c_funptr) :: u_p
+    procedure(rw_curve_fn), optional :: weight
+    type(c_funptr) :: weight_p
+    real(c_double), intent(in) :: lower
+    real(c_double), intent(in) :: upper
+    type(rw_knots), intent(out), target :: out
+    integer :: rw_knots_create_approximation
+    u_p = c_null_funptr
+    if (present(u)) u_p = c_funloc(u)
+    weight_p = c_null_funptr
+    if (present(weight)) weight_p = c_funloc(weight)
+    rw_knots_create_approximation = int(rw_knots_create_approximation_c(u_p, weight_p, lower, &
+        upper, c_loc(out%handle)))
+  end function
+  recursive function rw_knots_create_equation(f, lower, upper, out)
+    procedure(rw_curve_fn), optional :: f
+    type(c_funptr) :: f_p
+    real(c_double), intent(in) :: lower
+    real(c_double), intent(in) :: upper
+    type(rw_knots), intent(out), target :: out
+    integer :: rw_knots_create_equation
+    f_p = c_null_funptr
+    if (present(f)) f_p = c_funloc(f)
+    rw_knots_create_equation = int(rw_knots_create_equation_c(f_p, lower, upper, c_loc(out%handle)))
+  end function
+  recursive subroutine rw_knots_destroy(model)
+    type(rw_knots), intent(inout) :: model
+    call rw_knots_destroy_c(model%handle)
+    model%handle = c_null_ptr
+  end subroutine
+  recursive function rw_knots_set_diffusion(model, constant, a)
+    type(rw_knots), intent(in) :: model
+    real(c_double), intent(in) :: constant
+    procedure(rw_curve_fn), optional :: a
+    type(c_funptr) :: a_p
+    integer :: rw_knots_set_diffusion
+    a_p = c_null_funptr
+    if (present(a)) a_p = c_funloc(a)
+    rw_knots_set_diffusion = int(rw_knots_set_diffusion_c(model%handle, constant, a_p))
+  end function
+  recursive function rw_knots_set_reaction(model, constant, r)
+    type(rw_knots), intent(in) :: model
+    real(c_double), intent(in) :: constant
+    procedure(rw_curve_fn), optional :: r
+    type(c_funptr) :: r_p
+    integer :: rw_knots_set_reaction
+    r_p = c_null_funptr
+    if (present(r)) r_p = c_funloc(r)
+    rw_knots_set_reaction = int(rw_knots_set_reaction_c(model%handle, constant, r_p))
+  end function
+  recursive function rw_knots_set_end(model, side, alpha, beta, value)
+    type(rw_knots), intent(in) :: model
+    integer, intent(in) :: side
+    real(c_double), intent(in) :: alpha
+    real(c_double), intent(in) :: beta
+    real(c_double), intent(in) :: value
+    integer :: rw_knots_set_end
+    rw_knots_set_end = int(rw_knots_set_end_c(model%handle, int(side, c_int32_t), alpha, beta, &
+        value))
+  end function
+  recursive function rw_knots_set_pins(model, count, pins)
+    type(rw_knots), intent(in) :: model
+    integer, intent(in) :: count
+    real(c_double), intent(in), optional, target :: pins(*)
+    type(c_ptr) :: pins_p
+    integer :: rw_knots_set_pins
+    pins_p = c_null_ptr
+    if (present(pins)) pins_p = c_loc(pins)
+    rw_knots_set_pins = int(rw_knots_set_pins_c(model%handle, int(count, c_int64_t), pins_p))
+  end function
+  recursive function rw_knots_create_problem(model, knots, out)
+    type(rw_knots), intent(in) :: model
+    integer, intent(in) :: knots
+    type(rw_problem), intent(out), target :: out
+    integer :: rw_knots_create_problem
+    rw_knots_create_problem = int(rw_knots_create_problem_c(model%handle, int(knots, c_int64_t), &
+        c_loc(out%handle)))
+  end function
+  recursive function rw_knots_create_adaptive_problem(model, tolerance, out)
+    type(rw_knots), intent(in) :: model
+    real(c_double), intent(in) :: tolerance
+    type(rw_problem), intent(out), target :: out
+    integer :: rw_knots_create_adaptive_problem
+    rw_knots_create_adaptive_problem = int(rw_knots_create_adaptive_problem_c(model%handle, &
+        tolerance, c_loc(out%handle)))
+  end function
+  recursive function rw_knots_start(solver)
+    type(rw_solver), intent(in) :: solver
+    integer :: rw_knots_start
+    rw_knots_start = int(rw_knots_start_c(solver%handle))
+  end function
+  recursive function rw_knots_get_spline(solver, count, knots, values, relu_weights)
+    type(rw_solver), intent(in) :: solver
+    integer, intent(in) :: count
+    real(c_double), intent(inout), optional, target :: knots(*)
+    type(c_ptr) :: knots_p
+    real(c_double), intent(inout), optional, target :: values(*)
+    type(c_ptr) :: values_p
+    real(c_double), intent(inout), optional, target :: relu_weights(*)
+    type(c_ptr) :: relu_weights_p
+    integer :: rw_knots_get_spline
+    knots_p = c_null_ptr
+    if (present(knots)) knots_p = c_loc(knots)
+    values_p = c_null_ptr
+    if (present(values)) values_p = c_loc(values)
+    relu_weights_p = c_null_ptr
+    if (present(relu_weights)) relu_weights_p = c_loc(relu_weights)
+    rw_knots_get_spline = int(rw_knots_get_spline_c(solver%handle, int(count, c_int64_t), &
+        knots_p, values_p, relu_weights_p))
+  end function
+  recursive function rw_knots_evaluate(count, knots, values, points, x, y)
+    integer, intent(in) :: count
+    real(c_double), intent(in), optional, target :: knots(*)
+    type(c_ptr) :: knots_p
+    real(c_double), intent(in), optional, target :: values(*)
+    type(c_ptr) :: values_p
+    integer, intent(in) :: points
+    real(c_double), intent(in), optional, target :: x(*)
+    type(c_ptr) :: x_p
+    real(c_double), intent(inout), optional, target :: y(*)
+    type(c_ptr) :: y_p
+    integer :: rw_knots_evaluate
+    knots_p = c_null_ptr
+    if (present(knots)) knots_p = c_loc(knots)
+    values_p = c_null_ptr
+    if (present(values)) values_p = c_loc(values)
+    x_p = c_null_ptr
+    if (present(x)) x_p = c_loc(x)
+    y_p = c_null_ptr
+    if (present(y)) y_p = c_loc(y)
+    rw_knots_evaluate = int(rw_knots_evaluate_c(int(count, c_int64_t), knots_p, values_p, &
+        int(points, c_int64_t), x_p, y_p))
   end function
   recursive function rw_problem_set_band(problem, lower, upper, band)
     type(rw_problem), intent(in) :: problem

@@ -18,6 +18,8 @@ ROOTWARD_COL_MAJOR = 102
 ROOTWARD_OPTION_REAL = 0
 ROOTWARD_OPTION_INT = 1
 ROOTWARD_OPTION_STRING = 2
+ROOTWARD_LEFT_END = 0
+ROOTWARD_RIGHT_END = 1
 
 CALLBACKS: dict[str, tuple[str, list[str]]] = {
     "rw_residual_fn": ("int32_t", ["int64_t", "int64_t", "double*", "double*", "void*"]),
@@ -26,6 +28,7 @@ CALLBACKS: dict[str, tuple[str, list[str]]] = {
     "rw_gradient_fn": ("int32_t", ["int64_t", "double*", "double*", "void*"]),
     "rw_hessian_fn": ("int32_t", ["int64_t", "double*", "double*", "void*"]),
     "rw_monitor_fn": ("int32_t", ["rw_solver*", "void*"]),
+    "rw_curve_fn": ("int32_t", ["int64_t", "double*", "double*", "void*"]),
     "rw_band_fn": ("int32_t", ["int64_t", "int64_t", "int64_t", "double*", "double*", "void*"]),
     "rw_product_fn": ("int32_t", ["int64_t", "int64_t", "double*", "double*", "double*", "void*"]),
     "rw_gram_fn": ("int32_t", ["int64_t", "int64_t", "double*", "double*", "void*"]),
@@ -69,6 +72,19 @@ FUNCTIONS: dict[str, tuple[str, list[str]]] = {
     "rw_solver_set_weights": ("rw_status", ["rw_solver*", "int64_t", "double*"]),
     "rw_solver_compute_covariance": ("rw_status", ["rw_solver*", "int64_t", "double*", "double*", "int64_t*"]),
     "rw_solver_check_derivatives": ("rw_status", ["rw_solver*", "int64_t", "double*", "double*", "int64_t*", "int64_t*"]),
+    "rw_knots_create_fit": ("rw_status", ["int64_t", "double*", "double*", "double*", "rw_knots**"]),
+    "rw_knots_create_approximation": ("rw_status", ["rw_curve_fn", "rw_curve_fn", "double", "double", "rw_knots**"]),
+    "rw_knots_create_equation": ("rw_status", ["rw_curve_fn", "double", "double", "rw_knots**"]),
+    "rw_knots_destroy": ("void", ["rw_knots*"]),
+    "rw_knots_set_diffusion": ("rw_status", ["rw_knots*", "double", "rw_curve_fn"]),
+    "rw_knots_set_reaction": ("rw_status", ["rw_knots*", "double", "rw_curve_fn"]),
+    "rw_knots_set_end": ("rw_status", ["rw_knots*", "int32_t", "double", "double", "double"]),
+    "rw_knots_set_pins": ("rw_status", ["rw_knots*", "int64_t", "double*"]),
+    "rw_knots_create_problem": ("rw_status", ["rw_knots*", "int64_t", "rw_problem**"]),
+    "rw_knots_create_adaptive_problem": ("rw_status", ["rw_knots*", "double", "rw_problem**"]),
+    "rw_knots_start": ("rw_status", ["rw_solver*"]),
+    "rw_knots_get_spline": ("rw_status", ["rw_solver*", "int64_t", "double*", "double*", "double*"]),
+    "rw_knots_evaluate": ("rw_status", ["int64_t", "double*", "double*", "int64_t", "double*", "double*"]),
     "rw_problem_set_band": ("rw_status", ["rw_problem*", "int64_t", "int64_t", "rw_band_fn"]),
     "rw_problem_set_jacobian_products": ("rw_status", ["rw_problem*", "rw_product_fn", "rw_product_fn"]),
     "rw_problem_set_gram": ("rw_status", ["rw_problem*", "rw_gram_fn"]),
