@@ -38,7 +38,8 @@ Chebyshev::Interpolant Chebyshev::interpolate(const double* values) const {
   const auto [lowest, highest] = std::minmax_element(values, values + kTerms);
   result.lowest = *lowest;
   result.highest = *highest;
-  const double base = values[kTerms / 2];  // Taken out, so that a constant stays exact.
+  const double base = result.middle =
+      values[kTerms / 2];  // Taken out, so that a constant stays exact.
   Row series{};
   for (int i = 0; i < kTerms; ++i) {
     for (int k = 0; k < kTerms; ++k) series[k] += transform_[i][k] * (values[i] - base);

@@ -12,7 +12,7 @@ class Chebyshev {
 
   struct Interpolant {
     Polynomial polynomial;
-    double mean = 0;
+    double mean = 0, middle = 0;
     double lowest = 0, highest = 0;
     double tail = 0;   // The last coefficients: the error, if the function is smooth.
     double error = 0;  // The same, or more if the points by the edges disagree.

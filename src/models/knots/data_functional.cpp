@@ -56,9 +56,10 @@ Run DataFunctional::summarise(Index first, Index end) const {
   return vectorized([=] { return summarise_points(x, y, weight, end - first); });
 }
 
-Run DataFunctional::joined(const Belief& belief, double from, double to, const Run& run) const {
+Run DataFunctional::joined(const Belief& belief, double from, double to, const Run& run,
+                           double rest) const {
   const double ridge = samples_.ridge * square(to - from);
-  if (run.weight == 0) return {belief.precision, from, belief.mean, ridge};
+  if (run.weight == 0) return {belief.precision, from, belief.mean, ridge, rest};
   const double weight = run.weight + belief.precision;
   const double share = belief.precision / weight, lever = run.x - from, rise = run.y - belief.mean;
   const double moment = run.moment + ridge + share * run.weight * square(lever);
@@ -66,11 +67,11 @@ Run DataFunctional::joined(const Belief& belief, double from, double to, const R
   const double own_share = run.weight / weight;
   return {weight, share < 0.5 ? run.x - share * lever : from + own_share * lever,
           share < 0.5 ? run.y - share * rise : belief.mean + own_share * rise, moment,
-          (run.moment * run.slope + share * run.weight * lever * rise) / moment};
+          (run.moment * run.slope + ridge * rest + share * run.weight * lever * rise) / moment};
 }
 
 Belief DataFunctional::carry(const Belief& belief, double from, double to, const Run& run) const {
-  return belief_at(joined(belief, from, to, run), to);
+  return belief_at(joined(belief, from, to, run, 0), to);
 }
 
 void DataFunctional::complete(Spline& spline, Values values) {
@@ -80,16 +81,21 @@ void DataFunctional::complete(Spline& spline, Values values) {
     runs_[e] = summarise(first, end);
     first = end;
   }
-  if (values == Values::kOptimal) solve_values(spline);
+  if (values == Values::kOptimal) solve_values(spline, false);
   measure(spline);
+  if (values == Values::kOptimal && spline.energy < 1e-18 * samples_.spread) {
+    solve_values(spline, true);
+    measure(spline);
+  }
 }
 
-void DataFunctional::solve_values(Spline& spline) {
+void DataFunctional::solve_values(Spline& spline, bool is_again) {
   const Index last = spline.element_count();
   joined_.resize(last);
   Belief belief;
   for (Index e = 0; e < last; ++e) {
-    joined_[e] = joined(belief, spline.knots[e], spline.knots[e + 1], runs_[e]);
+    joined_[e] = joined(belief, spline.knots[e], spline.knots[e + 1], runs_[e],
+                        is_again ? spline.elements[e].slope : 0);
     belief = belief_at(joined_[e], spline.knots[e + 1]);
   }
   spline.values[last] = belief.mean;
@@ -137,7 +143,7 @@ void DataFunctional::measure(Spline& spline) const {
   spline.movable_error = std::min(movable, spline.error);
   spline.noise =
       4 * kEpsilon * (squares + std::sqrt(squares * samples_.spread / static_cast<double>(last)));
-  spline.is_exact = squares <= 1e-22 * samples_.spread + square(kEpsilon) * samples_.norm;
+  spline.is_exact = squares <= 1e-27 * samples_.spread + square(kEpsilon) * samples_.norm;
 }
 
 double DataFunctional::relative_error(const Spline& spline) const {

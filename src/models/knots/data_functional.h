@@ -39,9 +39,10 @@ class DataFunctional final : public Functional {
 
  private:
   void complete(Spline& spline, Values values) override;
-  // The run, with the belief as one more point and the ridge as a pull on its slope.
-  Run joined(const Belief& belief, double from, double to, const Run& run) const;
-  void solve_values(Spline& spline);
+  // The run, with the belief as one more point, and the ridge pulling its slope to `rest`.
+  Run joined(const Belief& belief, double from, double to, const Run& run, double rest) const;
+  // Solving again, with the ridge at rest on the present slopes, removes its bias.
+  void solve_values(Spline& spline, bool is_again);
   void measure(Spline& spline) const;
 
   const Samples& samples_;

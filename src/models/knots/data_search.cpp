@@ -1,10 +1,11 @@
 // The default method for data: two starts, relocation, and a polish by Newton steps and sweeps.
-#include "models/knots/data_starts.h"
 #include "models/knots/knot_method.h"
 #include "models/knots/methods.h"
 #include "models/knots/newton.h"
+#include "models/knots/programme.h"
 #include "models/knots/relocation.h"
 #include "models/knots/sweep.h"
+#include "models/knots/thinning.h"
 
 namespace rootward::knots {
 namespace {

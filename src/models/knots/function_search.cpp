@@ -4,6 +4,7 @@
 #include "models/knots/methods.h"
 #include "models/knots/newton.h"
 #include "models/knots/relocation.h"
+#include "models/knots/thinning.h"
 
 namespace rootward::knots {
 namespace {
@@ -77,23 +78,37 @@ class FunctionSearch final : public KnotMethod {
 
   // J is not smooth at a jump, so knots are held there, on as many jumps as prove worth it.
   void place() {
+    const Panels& panels = integrals_->panels();
     const Index spare = (count_ - length(pins_)) / (is_equation() ? 1 : 2);
     Index best_jumps = -1;
     for (Index jumps = std::min(length(jumps_), spare);; jumps = jumps * 3 / 4) {
       hold_jumps(jumps);
       placer_->place(current_, held_, count_, trial_);
-      if (!jumps_.empty()) newton_->minimise(trial_, kTrialSteps, kTrialTolerance);
+      if (panels.is_rough() || !jumps_.empty())
+        newton_->minimise(trial_, kTrialSteps, kTrialTolerance);
       if (best_jumps >= 0 && improvement(best_, trial_) <= 1e-3 * best_.error) break;
       std::swap(best_, trial_);
       best_jumps = jumps;
       if (jumps == 0) break;
     }
     hold_jumps(best_jumps);
+    if (panels.is_rough() && count_ < length(panels.list) && !best_.is_exact) try_thinning(panels);
     // The caller's own start stays if it is better.
     const bool is_start_fit =
         current_.interior_count() == count_ && std::ranges::includes(current_.knots, held_);
     if (!is_start_fit || (improvement(current_, best_) > 0 && !current_.is_exact))
       std::swap(current_, best_);
+  }
+
+  // Equidistribution assumes a smooth function. The panels' edges crowd at each kink, so thinning
+  // them finds the kinks.
+  void try_thinning(const Panels& panels) {
+    trial_.knots = merged(best_.knots, panels.edges(), held_);
+    if (trial_.interior_count() < count_ || !std::ranges::includes(trial_.knots, held_)) return;
+    integrals_->evaluate(trial_);
+    thin(*integrals_, held_, count_, trial_);
+    newton_->minimise(trial_, kTrialSteps, kTrialTolerance);
+    if (improvement(best_, trial_) > 0) std::swap(best_, trial_);
   }
 
   void descend_in(Stage stage, double damping) {
@@ -106,8 +121,9 @@ class FunctionSearch final : public KnotMethod {
   bool descend() {
     if (idle_steps_ >= kPatience || !newton_->step(current_, damping_, kTolerance)) return false;
     ++idle_steps_;
-    if (milestone_ - current_.energy > kTrialTolerance * current_.error)
-      descend_in(stage_, damping_);
+    // Under a tolerance, a few more knots are cheaper than a long descent.
+    const double least_gain = (model_.is_adaptive() ? 2e-2 : 1e-4) * current_.error;
+    if (milestone_ - current_.energy > least_gain) descend_in(stage_, damping_);
     return true;
   }
 

@@ -40,10 +40,13 @@ void IntegralFunctional::sample_knots(Spline& spline, Workspace& work) const {
   for (const Index j : {Index{0}, last}) {
     work.reference[j] = lift_[j > 0];
     if (!is_fit_) continue;
-    // u may be unbounded at an end, so it is read a little way in.
+    // Where u is unbounded at an end, its value a little way in serves better.
     const double x = std::lerp(spline.knots[j], spline.knots[j > 0 ? j - 1 : 1], 0.01);
     const Panel& inner = *std::ranges::lower_bound(panels_.list, x, {}, &Panel::right);
-    work.reference[j] = inner.curves[kSource](inner.coordinate(x));
+    const double inside = inner.curves[kSource](inner.coordinate(x));
+    const double at_end =
+        j > 0 ? panels_.list.back().curves[kSource](1) : panels_.list.front().curves[kSource](-1);
+    work.reference[j] = std::abs(at_end) <= 4 * std::abs(inside) ? at_end : inside;
   }
 }
 

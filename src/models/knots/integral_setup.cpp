@@ -107,10 +107,8 @@ void IntegralFunctional::evaluate_with_penalty(Spline& spline, Values values, do
 // Two bubbles miss what is finer than an element, so an equation is solved again with a knot at
 // every edge of a panel: the fall in energy is error that is known exactly.
 double IntegralFunctional::relative_error(const Spline& spline) const {
-  Points edges;
-  for (const Panel& panel : panels_.list) edges.push_back(panel.left);
   Spline fine;
-  std::ranges::set_union(spline.knots, edges, std::back_inserter(fine.knots));
+  std::ranges::set_union(spline.knots, panels_.edges(), std::back_inserter(fine.knots));
   fine.resize_to_knots();
   Workspace work;
   fill(fine, Values::kOptimal, ends_[1].stiffness, work);

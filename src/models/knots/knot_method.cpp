@@ -1,6 +1,12 @@
 #include "models/knots/knot_method.h"
 
 namespace rootward::knots {
+namespace {
+
+// With this relative doubt about the function itself, no result counts as a success.
+constexpr double kUnresolved = 0.02;
+
+}  // namespace
 
 KnotMethod::KnotMethod(Context& context)
     : context_(context), model_(knot_model(context.problem)), pins_(model_.description.own_pins()) {
@@ -74,10 +80,9 @@ Status KnotMethod::step() {
 Status KnotMethod::try_another_count() {
   const double error = functional().relative_error(current_);
   if (error <= model_.tolerance) passing_ = current_;
-  const bool is_hopeless =
-      passing_.knots.empty() &&
-      (current_.is_exact || (integrals_ && integrals_->panels().uncertainty > 0.7 * error &&
-                             integrals_->panels().uncertainty > model_.tolerance));
+  const double floor = integrals_ ? integrals_->panels().uncertainty : 0;
+  const bool is_at_floor = floor > model_.tolerance && floor > std::min(0.7 * error, kUnresolved);
+  const bool is_hopeless = passing_.knots.empty() && (current_.is_exact || is_at_floor);
   const std::optional<Index> next = counts_.next(current_.interior_count(), error);
   if (next && !is_hopeless) {
     begin(*next);
@@ -96,7 +101,7 @@ Status KnotMethod::try_another_count() {
 }
 
 Status KnotMethod::conclude() {
-  if (integrals_ && integrals_->panels().uncertainty > 0.02) {
+  if (integrals_ && integrals_->panels().uncertainty > kUnresolved) {
     return context_.progress.give_up(
         Status::kStalled,
         "%s could not be resolved near x = %.15g: it is too singular, noisy or oscillatory there",

@@ -35,6 +35,7 @@ class Sampler {
     spread_knots({description_.lower, description_.upper}, {0, 1}, description_.pins,
                  initial - 1 + length(description_.pins), edges);
     for (Index i = 1; i < length(edges); ++i) pending_.push_back({edges[i - 1], edges[i]});
+    panels_.initial_count = length(pending_);
     const Index budget = length(pending_) + kMaxAddedPanels;
     panels_.list.reserve(2 * pending_.size());
     for (int level = 0; !pending_.empty(); ++level) {
@@ -59,13 +60,15 @@ class Sampler {
  private:
   void sample(Role role) {
     const Curve& curve = description_.curves[role];
+    std::int32_t code = 0;
     const bool is_finite = evaluator_.call(curve.name, values_, [&](void*) {
-      return curve.function(length(points_), points_.data(), values_.data(), user_);
+      return code = curve.function(length(points_), points_.data(), values_.data(), user_);
     });
+    if (code != 0) fail(Status::kEvaluationFailed, "%s", evaluator_.fault().text());
     if (!is_finite) {
-      const Index entry = std::max<Index>(first_non_finite(values_), 0);
-      fail(Status::kEvaluationFailed, "%s must be finite inside the interval, but at x = %.15g: %s",
-           curve.name, points_[entry], evaluator_.fault().text());
+      const Index entry = first_non_finite(values_);
+      fail(Status::kEvaluationFailed, "%s(%.15g) is %s; it must be finite inside the interval",
+           curve.name, points_[entry], std::isnan(values_[entry]) ? "NaN" : "infinite");
     }
     for (Index i = 0; role != kSource && i < length(values_); ++i) {
       if (role == kDiffusion ? values_[i] <= 0 : values_[i] < 0) {
@@ -171,11 +174,16 @@ class Sampler {
       const Chebyshev::Interpolant& own = interpolants[role];
       // A polynomial through a jump overshoots, and could make a coefficient negative.
       const bool is_wild = own.tail > 1e-3 * (role == kDiffusion ? own.lowest : own.size());
-      panel.curves[role] = is_wild ? Polynomial{{own.mean}} : own.polynomial;
+      // At a singular end, the mean would be that of the outermost point alone.
+      const bool is_singular =
+          is_wild && (panel.left == description_.lower || panel.right == description_.upper);
+      panel.curves[role] =
+          is_wild ? Polynomial{{is_singular ? own.middle : own.mean}} : own.polynomial;
       if (role != kSource) continue;
-      const double doubt =
-          reach(role, candidate) * (is_wild ? (own.highest - own.lowest) / 4 : own.tail);
-      panels_.source_size = join(role, panels_.source_size, reach(role, candidate) * own.size());
+      const double size = is_singular ? std::abs(own.middle) : own.size();
+      const double error = is_wild ? std::min(size, (own.highest - own.lowest) / 4) : own.tail;
+      const double doubt = reach(role, candidate) * error;
+      panels_.source_size = join(role, panels_.source_size, reach(role, candidate) * size);
       panels_.uncertainty = std::hypot(panels_.uncertainty, doubt);
       if (doubt > worst_doubt_) panels_.uncertain_at = candidate.left;
       worst_doubt_ = std::max(worst_doubt_, doubt);
@@ -201,6 +209,12 @@ class Sampler {
 Panels sample_panels(const Description& description, Index initial, Evaluator& evaluator,
                      void* user) {
   return Sampler(description, evaluator, user).run(initial);
+}
+
+Points Panels::edges() const {
+  Points lefts(list.size());
+  std::ranges::transform(list, lefts.begin(), &Panel::left);
+  return lefts;
 }
 
 std::vector<Jump> Panels::jumps(Role role) const {

@@ -50,11 +50,16 @@ struct Jump {
 // every later integral ignore the callbacks, and keeps J the same function on every mesh.
 struct Panels {
   std::vector<Panel> list;  // From left to right.
+  Index initial_count = 0;
   // The source's typical size; and what is left unresolved of it, relative to that, and where most.
   double source_size = 0;
   double uncertainty = 0;
   double uncertain_at = 0;
 
+  // Whether some function needed many bisections, as at a kink, a jump or a singularity.
+  bool is_rough() const { return length(list) > initial_count + 16; }
+  // Where each panel begins.
+  Points edges() const;
   // The jumps of one function, largest first.
   std::vector<Jump> jumps(Role role) const;
 };
