@@ -43,7 +43,12 @@ def data_sets():
     rng = np.random.default_rng(7)
 
     def noisy(name, x, y, sigma):
-        return name, x, y + sigma * rng.normal(size=x.size), np.ones(x.size) * np.mean(sigma) / sigma
+        return (
+            name,
+            x,
+            y + sigma * rng.normal(size=x.size),
+            np.ones(x.size) * np.mean(sigma) / sigma,
+        )
 
     x = np.linspace(0, 1, 500)
     corners = [0, 0.13, 0.3, 0.37, 0.62, 0.85, 1], [0, 1, 0.2, 0.9, 0.7, -0.3, 0.4]
@@ -90,7 +95,9 @@ def equations():
 
 
 def compare(peer_name, peer, counts, repeats):
-    header("Data", "Points", "Knots", "Ours, ms", f"{peer_name}, ms", "Our squared error over theirs")
+    header(
+        "Data", "Points", "Knots", "Ours, ms", f"{peer_name}, ms", "Our squared error over theirs"
+    )
     errors, speedups = [], []
     for name, x, y, weights in data_sets():
         for n in counts:

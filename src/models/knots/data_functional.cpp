@@ -79,11 +79,12 @@ void DataFunctional::complete(Spline& spline, Values values) {
   for (Index e = 0, first = 0; e < spline.element_count(); ++e) {
     const Index end = locate(spline.knots[e + 1], first);
     runs_[e] = summarise(first, end);
+    runs_[e].count = end - first;
     first = end;
   }
   if (values == Values::kOptimal) solve_values(spline, false);
   measure(spline);
-  if (values == Values::kOptimal && spline.energy < 1e-18 * samples_.spread) {
+  if (values == Values::kOptimal && spline.error < 1e-18 * samples_.spread) {
     solve_values(spline, true);
     measure(spline);
   }
@@ -111,7 +112,7 @@ void DataFunctional::solve_values(Spline& spline, bool is_again) {
 
 void DataFunctional::measure(Spline& spline) const {
   const Index last = spline.element_count();
-  double squares = 0, movable = 0;
+  double squares = 0, movable = 0, spikes = 0;
   for (Index e = 0; e < last; ++e) {
     const Run& run = runs_[e];
     const double inverse = 1 / spline.width(e), rise = spline.values[e + 1] - spline.values[e];
@@ -134,12 +135,16 @@ void DataFunctional::measure(Spline& spline) const {
     const Element &before = spline.elements[e - 1], &after = spline.elements[e];
     const double bend = after.slope - before.slope;
     spline.nodes[e] = {bend, (after.left_residual - before.right_residual) / 2, 0, 0};
+    spikes +=
+        square(samples_.spike(spline.values[e], std::min(runs_[e - 1].count, run.count), last - 1));
     // The error of a parabola that turns by this bend over the two elements.
     movable += square(bend * spline.width(e - 1) * spline.width(e) /
                       (spline.width(e - 1) + spline.width(e))) *
                (before.mass() + after.mass()) / 720;
   }
-  spline.energy = spline.error = std::isnan(squares) ? kInfinity : squares / 2;
+  spline.error = squares / 2;
+  spline.surcharge = spline.error * std::min(spikes, 1e3);
+  spline.energy = std::isnan(squares) ? kInfinity : spline.error + spline.surcharge;
   spline.movable_error = std::min(movable, spline.error);
   spline.noise =
       4 * kEpsilon * (squares + std::sqrt(squares * samples_.spread / static_cast<double>(last)));
@@ -147,7 +152,7 @@ void DataFunctional::measure(Spline& spline) const {
 }
 
 double DataFunctional::relative_error(const Spline& spline) const {
-  return samples_.norm > 0 ? std::sqrt((2 * spline.energy + samples_.scatter) / samples_.norm) : 0;
+  return samples_.norm > 0 ? std::sqrt((2 * spline.error + samples_.scatter) / samples_.norm) : 0;
 }
 
 }  // namespace rootward::knots

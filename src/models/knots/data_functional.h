@@ -12,6 +12,7 @@ struct Run {
   double moment = 0;    // The weighted sum of squares of x about it.
   double slope = 0;
   double misfit = 0;  // The weighted sum of squares about the line.
+  Index count = 0;
 };
 
 // What the points on one side of a knot say of its value: precision (value - mean)^2.
@@ -29,6 +30,8 @@ class DataFunctional final : public Functional {
   }
 
   double relative_error(const Spline& spline) const override;
+  // Evaluates a spline whose knots have only been rounded. It does not count, and cannot stop.
+  void refresh(Spline& spline) { complete(spline, Values::kOptimal); }
   const Samples& samples() const { return samples_; }
 
   // The first point at or after `knot`, looking from `first`. The last knot comes after them all.

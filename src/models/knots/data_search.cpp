@@ -1,10 +1,8 @@
 // The default method for data: two starts, relocation, and a polish by Newton steps and sweeps.
 #include "models/knots/knot_method.h"
 #include "models/knots/methods.h"
-#include "models/knots/newton.h"
+#include "models/knots/polisher.h"
 #include "models/knots/programme.h"
-#include "models/knots/relocation.h"
-#include "models/knots/sweep.h"
 #include "models/knots/thinning.h"
 
 namespace rootward::knots {
@@ -12,30 +10,7 @@ namespace {
 
 // The global searches cost more than linear time in the knots, and gain little beyond this.
 constexpr Index kMostKnotsToSearch = 128;
-constexpr int kMaxRelocations = 60;
-constexpr int kPolishRounds = 10;
-
-// The local search on one set of points.
-struct Polisher {
-  Polisher(const Samples& samples, Evaluator& evaluator, const Points& pins)
-      : functional(samples, evaluator), newton(functional, pins, 3), sweep(functional, pins) {}
-
-  // Returns whether it gained enough for another round to be worth while.
-  bool round(Spline& spline) {
-    const double before = spline.energy;
-    newton.minimise(spline, 10, 1e-6);
-    sweep.improve(spline);
-    return before - spline.energy > 1e-5 * spline.energy;
-  }
-  void polish(Spline& spline, int rounds = kPolishRounds) {
-    for (int k = 0; k < rounds && round(spline); ++k) {
-    }
-  }
-
-  DataFunctional functional;
-  Newton newton;
-  Sweep sweep;
-};
+constexpr int kMaxRelocations = 100;
 
 class DataSearch final : public KnotMethod {
  public:
@@ -70,15 +45,15 @@ class DataSearch final : public KnotMethod {
         stage_ = Stage::kRelocate;
         break;
       case Stage::kRelocate:
-        if (relocate_one() && ++rounds_ < kMaxRelocations) break;
+        if (escape() && ++rounds_ < kMaxRelocations) break;
         stage_ = Stage::kPolish;
         rounds_ = 0;
         break;
       case Stage::kPolish: {
         trial_ = current_;
-        const bool has_gained = whole_->round(trial_);
+        const bool has_gained = whole_->polish_once(trial_);
         std::swap(current_, trial_);
-        if (!has_gained || ++rounds_ >= 3 * kPolishRounds) return Status::kOk;
+        if (!has_gained || ++rounds_ >= 3 * Polisher::kRounds) return Status::kOk;
       }
     }
     return current_.is_exact || count_ == length(pins_) ? Status::kOk : Status::kContinue;
@@ -95,7 +70,7 @@ class DataSearch final : public KnotMethod {
   }
 
   void start_by_thinning() {
-    DataFunctional& functional = searcher().functional;
+    DataFunctional& functional = searcher().functional();
     const Points many = quantiles(functional.samples(), std::max<Index>(32 * count_, 2000));
     trial_.knots = merged(many, pins_, pins_);
     functional.evaluate(trial_);
@@ -108,7 +83,7 @@ class DataSearch final : public KnotMethod {
   }
 
   void start_by_programme() {
-    DataFunctional& functional = searcher().functional;
+    DataFunctional& functional = searcher().functional();
     const Points grid = merged(merged(best_.knots, candidates_, pins_),
                                quantiles(functional.samples(), 200), pins_);
     trial_.knots = choose_by_programme(functional, grid, pins_, count_);
@@ -118,22 +93,10 @@ class DataSearch final : public KnotMethod {
     if (trial_.energy < best_.energy) adopt_trial();
   }
 
-  bool relocate_one() {
-    Polisher& polisher = searcher();
-    polisher.sweep.price_insertions(best_);
-    const double least_gain = std::max(
-        1e-4 * best_.energy / static_cast<double>(best_.element_count()), 10 * best_.noise);
-    for (const Relocation& move : propose_relocations(best_, pins_, 3)) {
-      relocate(best_, move, trial_.knots);
-      polisher.functional.evaluate(trial_);
-      polisher.polish(trial_, 2);
-      if (trial_.energy < best_.energy - least_gain) {
-        polisher.polish(trial_);
-        adopt_trial();
-        return true;
-      }
-    }
-    return false;
+  bool escape() {
+    if (!searcher().escape(best_, trial_)) return false;
+    adopt_trial();
+    return true;
   }
 
   std::optional<Polisher> whole_, coarse_;

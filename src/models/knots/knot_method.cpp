@@ -72,9 +72,19 @@ void KnotMethod::start() {
 Status KnotMethod::step() {
   Status status = improve();
   error_estimate_ = kNaN;
+  if (status != Status::kContinue && data_) round_knots();
   if (status == Status::kOk) status = model_.is_adaptive() ? try_another_count() : conclude();
   publish();
   return status;
+}
+
+// The user's x may be coarser than ours, as timestamps are: the values must suit the knots shown.
+void KnotMethod::round_knots() {
+  const Unit& unit = data_->units().x;
+  if (std::abs(unit.origin) < 100 * unit.scale) return;
+  const Points shown = model_.description.to_user(current_.knots);
+  for (Index j = 1; j < current_.element_count(); ++j) current_.knots[j] = unit.from_user(shown[j]);
+  data_->refresh(current_);
 }
 
 Status KnotMethod::try_another_count() {
@@ -118,7 +128,7 @@ void KnotMethod::publish() {
   progress.current.merit = kInfinity;
   progress.move_to(progress.current);
   model_.show(current_.knots, progress.current.x);
-  const double energy = units.energy.to_user(current_.energy);
+  const double energy = units.energy.to_user(current_.energy - current_.surcharge);
   progress.current.merit =
       std::min(std::isnan(energy) ? kInfinity : energy, std::numeric_limits<double>::max());
   double squares = 0;

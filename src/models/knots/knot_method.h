@@ -42,6 +42,7 @@ class KnotMethod : public Method {
   void create_functional();
   Points starting_knots() const;
   void require_spline() const;
+  void round_knots();
   Status try_another_count();
   Status conclude();
   void publish();

@@ -100,6 +100,7 @@ Samples clean_samples(ConstVector x, ConstVector y, ConstVector weights) {
     samples.weight.back() += row.weight;
   }
   samples.x.back() = 1;
+  samples.middle = std::ranges::min(rows, {}, &Row::y).y + 0.5;
   samples.ridge = 1e-12 * std::max(lightest, 1e-16);
   samples.units.energy.origin = samples.units.energy.scale * samples.scatter / 2;
   return samples;
@@ -110,6 +111,7 @@ Samples binned(const Samples& samples, Index bins) {
   coarse.spread = samples.spread;
   coarse.norm = samples.norm;
   coarse.ridge = samples.ridge;
+  coarse.middle = samples.middle;
   const Index last = samples.size() - 1;
   const Index run = std::max<Index>(1, last / bins);
   const double widest = 4.0 / static_cast<double>(bins);  // Sparse points stay apart.

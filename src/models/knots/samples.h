@@ -15,7 +15,16 @@ struct Samples {
   double norm = 0;     // The sum of squares about the user's zero.
   double ridge = 0;    // A slight charge on each element's rise, which settles empty elements.
 
+  double middle = 0;  // Of the range of y.
+
   Index size() const { return length(x); }
+  // A steep line through a few close points can meet another far outside the data, in a spike that
+  // no point sees. This is how far a value with so little support lies beyond half the range of y.
+  double spike(double value, Index support, Index knots) const {
+    constexpr Index kFewPoints = 4, kKnotsInSpike = 3;
+    if (support > kFewPoints || knots < kKnotsInSpike) return 0;
+    return std::max(0.0, std::abs(value - middle) - 1);
+  }
 };
 
 // Checks, sorts, merges and scales the user's data. Empty `weights` means none.

@@ -49,6 +49,7 @@ struct Spline {
   std::array<double, 2> end_stiffness{};  // Infinite where the value is prescribed.
 
   double energy = kInfinity;  // J, less a constant.
+  double surcharge = 0;       // What the energy holds beyond J, to steer the search from spikes.
   double noise = 0;           // The rounding error of the energy.
   double error = 0;           // An estimate of J less its minimum over all functions.
   double movable_error = 0;   // The part of it that depends on the knots.

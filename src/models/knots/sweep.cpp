@@ -11,6 +11,7 @@ struct Sums {
   double *w, *t, *tt, *y, *ty;
 };
 constexpr Index kSumCount = 5;
+constexpr int kAttempts = 6;
 
 Sums sums_in(double* storage, Index size) {
   return {storage, storage + size, storage + 2 * size, storage + 3 * size, storage + 4 * size};
@@ -32,9 +33,10 @@ struct Line {
     explained = value * sums.y[i] + slope * cross;
   }
   double at(double t) const { return value + slope * (t - centre); }
-  double variance_at(double t) const {
-    return value_variance + slope_variance * square(t - centre);
+  double covariance(double s, double t) const {
+    return value_variance + slope_variance * (s - centre) * (t - centre);
   }
+  double variance_at(double t) const { return covariance(t, t); }
 };
 
 // Two lines, one for each side of a split, and the gap between the points there.
@@ -42,6 +44,12 @@ struct Split {
   Line left, right;
 
   double mismatch(double t) const { return left.at(t) - right.at(1 - t); }
+  // The values at the left knot, at t and at the right knot, when the lines must meet at t.
+  std::array<double, 3> values(double t) const {
+    const double force = mismatch(t) / (left.variance_at(t) + right.variance_at(1 - t));
+    return {left.at(0) - force * left.covariance(0, t), left.at(t) - force * left.variance_at(t),
+            right.at(0) + force * right.covariance(0, 1 - t)};
+  }
   // The fall in the sum of squares when the lines must meet at t.
   double explained(double t) const {
     return left.explained + right.explained -
@@ -52,7 +60,7 @@ struct Split {
 }  // namespace
 
 // Within a gap the best knot is where the two free lines cross, or else at an end of the gap.
-Sweep::Place Sweep::best_place(const Side& left, const Side& right) {
+Sweep::Place Sweep::best_place(const Side& left, const Side& right, Index knots) {
   const Samples& samples = functional_.samples();
   const Index count = right.point - left.point, size = count + 2;
   if (count == 0) return {kNaN, 0};
@@ -99,13 +107,33 @@ Sweep::Place Sweep::best_place(const Side& left, const Side& right) {
     }
   });
 
-  const Index best = std::max_element(scores, scores + count + 1) - scores;
-  const Split split{Line(before, best, ridge), Line(after, best, ridge)};
-  const double at_from = split.mismatch(edges[best]), at_to = split.mismatch(edges[best + 1]);
-  const double from = best > 0 ? x[best - 1] : left.x, to = best < count ? x[best] : right.x;
-  const double place =
-      at_from * at_to < 0 ? std::lerp(from, to, at_from / (at_from - at_to)) : from;
-  if (!(std::min(place - left.x, right.x - place) > least_width(place, 1))) return {kNaN, 0};
+  // The place that a split offers, unless it is too near another knot or makes a spike.
+  const auto place_of = [&](Index i) {
+    const Split split{Line(before, i, ridge), Line(after, i, ridge)};
+    const double at_from = split.mismatch(edges[i]), at_to = split.mismatch(edges[i + 1]);
+    const double from = i > 0 ? x[i - 1] : left.x, to = i < count ? x[i] : right.x;
+    const double place =
+        at_from * at_to < 0 ? std::lerp(from, to, at_from / (at_from - at_to)) : from;
+    const double t = (place - left.x) * inverse;
+    const auto [at_left, at_place, at_right] = split.values(t);
+    const auto worsens = [&](const Side& side, double change, Index support) {
+      return samples.spike(side.value + change, support, knots) >
+             samples.spike(side.value, support, knots);
+    };
+    const bool is_spike = worsens(left, at_left, i) || worsens(right, at_right, count - i) ||
+                          samples.spike(std::lerp(left.value, right.value, t) + at_place,
+                                        std::min(i, count - i), knots) > 0;
+    return !is_spike && std::min(place - left.x, right.x - place) > least_width(place, 1) ? place
+                                                                                          : kNaN;
+  };
+  Index best = 0;
+  double place = kNaN;
+  for (int attempt = 0; std::isnan(place); ++attempt) {
+    if (attempt > 0) scores[best] = -kInfinity;
+    best = std::max_element(scores, scores + count + 1) - scores;
+    if (attempt == kAttempts || !(scores[best] > -1e299)) return {kNaN, 0};
+    place = place_of(best);
+  }
 
   // With no knot, the belief on the right is one more point of the left line.
   const double precision = after.w[count], pull = after.y[count];
@@ -140,7 +168,7 @@ void Sweep::improve(Spline& spline) {
   for (Index j = 1; j < spline.element_count(); ++j) {
     double& knot = trial_.knots[j];
     if (!is_pinned(pins_, knot)) {
-      const double place = best_place(left, right_side(spline, j + 1)).x;
+      const double place = best_place(left, right_side(spline, j + 1), spline.interior_count()).x;
       if (!std::isnan(place)) knot = place;
     }
     left = advance(left, knot, spline.values[j]);
@@ -153,7 +181,7 @@ void Sweep::price_insertions(Spline& spline) {
   gather_from_right(spline);
   Side left{spline.knots[0], spline.values[0], {}, 0};
   for (Index e = 0; e < spline.element_count(); ++e) {
-    const Place place = best_place(left, right_side(spline, e + 1));
+    const Place place = best_place(left, right_side(spline, e + 1), spline.interior_count());
     spline.elements[e].gain = place.gain;
     spline.elements[e].split = std::isnan(place.x) ? left.x : place.x;
     left = advance(left, spline.knots[e + 1], spline.values[e + 1]);

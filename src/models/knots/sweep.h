@@ -32,7 +32,7 @@ class Sweep {
     return {spline.knots[knot], spline.values[knot], from_right_[knot], points_[knot]};
   }
   Side advance(const Side& left, double x, double value) const;
-  Place best_place(const Side& left, const Side& right);
+  Place best_place(const Side& left, const Side& right, Index knots);
 
   DataFunctional& functional_;
   const Points& pins_;

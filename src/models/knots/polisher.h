@@ -1,0 +1,38 @@
+#pragma once
+
+#include "models/knots/newton.h"
+#include "models/knots/sweep.h"
+
+namespace rootward::knots {
+
+// The local search on one set of points. Every spline given to it must be evaluated on them.
+class Polisher {
+ public:
+  static constexpr int kRounds = 10;
+
+  Polisher(const Samples& samples, Evaluator& evaluator, const Points& pins)
+      : pins_(pins),
+        functional_(samples, evaluator),
+        newton_(functional_, pins, 3),
+        sweep_(functional_, pins) {}
+
+  DataFunctional& functional() { return functional_; }
+
+  // Newton steps and a sweep. Returns whether it gained enough to be worth repeating.
+  bool polish_once(Spline& spline);
+  void polish(Spline& spline, int rounds = kRounds);
+
+  // Looks beyond the local minimum `base` for a better one, and leaves it in `found`.
+  bool escape(Spline& base, Spline& found);
+
+ private:
+  void grow(Spline& spline, Index count);
+  void shrink(Spline& spline, Index count);
+
+  const Points& pins_;
+  DataFunctional functional_;
+  Newton newton_;
+  Sweep sweep_;
+};
+
+}  // namespace rootward::knots
