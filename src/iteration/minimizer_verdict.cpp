@@ -1,0 +1,201 @@
+// How a Minimizer's solve ends.
+#include "iteration/minimizer.h"
+
+namespace rootward {
+namespace {
+
+constexpr int kFutileEscapes = 8;
+
+}  // namespace
+
+bool Minimizer::is_unbounded() const {
+  const double value = context_.progress.current.merit;
+  return value < -1e150 && value < -1e30 * std::abs(history_.first_value);
+}
+
+Minimizer::Ending Minimizer::examine() {
+  Progress& progress = context_.progress;
+  if (is_unbounded() && !noise_.is_measured_here) measure_noise();
+  if (is_unbounded()) {
+    return progress.give_up(Status::kStalled,
+                            "the objective appears to be unbounded below: it has fallen to %g",
+                            current().merit);
+  }
+  Stationarity::Measure measure;
+  if (!tolerance_) {
+    const bool is_spent = history_.is_stalled || gradient_norm() == 0;
+    // A stalled method may have missed what lies along a valley; only its last resort is believed.
+    measure = stationarity_.strict(gradient_norm() == 0 ? 0 : history_.promise, noise());
+    if (measure.holds && !has_run_off()) {
+      const Ending ending = confirm(measure.energy, "a minimum: the gradient is zero to rounding");
+      if (ending) return ending;
+    }
+    if (snap_to_zero()) return Status::kContinue;
+    history_.is_stalled = is_spent;
+  } else if (gradient_norm() <= *tolerance_) {
+    const Ending ending = leave_saddle();
+    return ending ? ending : progress.succeed("the gradient's norm is within gradient_tolerance");
+  }
+  const double ratio = 1 / square(measure.shortfall);
+  history_.examine_below = history_.promise * (ratio > 1e-8 ? std::min(ratio, 0.1) : 1e-8);
+  task_ = history_.is_stalled ? Task::kRecover : Task::kAdvance;
+  return std::nullopt;
+}
+
+// The method has nothing more to give.
+Minimizer::Ending Minimizer::conclude() {
+  if (!tolerance_ && !has_run_off()) {
+    const Stationarity::Measure measure = stationarity_.lenient(noise());
+    if (measure.holds) {
+      const Ending ending =
+          confirm(measure.energy, "a minimum, as closely as the noise in the objective allows");
+      if (ending) return ending;
+    }
+  }
+  if (const Ending ending = leave_saddle()) return ending;
+  return explain_failure(tolerance_ ? "rounding or noise keeps the gradient above "
+                                      "gradient_tolerance; raise it, or leave it unset"
+                                    : "the objective may have a kink, noise or a plateau here, or "
+                                      "be unbounded below");
+}
+
+// No ending if the values neither confirm a minimum nor show a lower point.
+Minimizer::Ending Minimizer::confirm(double energy, const char* reason) {
+  Finding finding = look_for_lower_point(energy);
+  if (finding != Finding::kRises && finding != Finding::kFlat && !noise_.is_measured_here) {
+    measure_noise();
+    finding = look_for_lower_point(energy);
+  }
+  if (finding == Finding::kLower) return escape();
+  if (finding == Finding::kKink) return std::nullopt;
+  if (finding == Finding::kFlat &&
+      history_.last_gradient_norm < 1e-60 * history_.first_gradient_norm) {
+    return context_.progress.give_up(
+        Status::kStalled,
+        "the objective levels off towards %g without a minimum, until its "
+        "gradient underflows",
+        current().merit);
+  }
+  const Ending ending = leave_saddle();
+  return ending ? ending : context_.progress.succeed(reason);
+}
+
+Minimizer::Finding Minimizer::look_for_lower_point(double energy) {
+  // Where the curvature that the gradient showed should lift the values clear of their noise.
+  const double clear = Stationarity::kSide * std::sqrt(64 * noise() / energy);
+  const double reach = clear > 0x1p-36 ? std::min(clear, 0x1p-18) : 0x1p-36;
+  Finding finding = probes_.look_around(reach, noise(), noise_.is_measured_here ? 1 : 0);
+  // Zero is then a subgradient.
+  const bool is_exact = gradient_norm() == 0 && objective_.differences() == nullptr;
+  if (finding == Finding::kKink && is_exact) finding = Finding::kRises;
+  if (finding == Finding::kLower || finding == Finding::kKink) return finding;
+  if (probes_.look_inwards(reach, noise()) == Finding::kLower) return Finding::kLower;
+  // The last step points along any valley or inflection that the solve was following.
+  return history_.steps > 0 ? probes_.walk(heading_, 1, 4 * reach, noise()) : finding;
+}
+
+Minimizer::Ending Minimizer::leave_saddle() {
+  const Buffer* direction = find_negative_curvature();
+  if (direction == nullptr) return std::nullopt;
+  if (!noise_.is_measured_here) measure_noise();
+  const double downhill = dot(*direction, current().f) > 0 ? -1 : 1;
+  for (const double sign : {downhill, -downhill}) {
+    // A first stride of the same order as a remaining gradient would feel only that.
+    for (const double reach : {0x1p-26, 0x1p-10}) {
+      if (probes_.walk(*direction, sign, reach, noise()) != Finding::kLower) continue;
+      const double linear = dot(current().f, probes_.found.x) - dot(current().f, current().x);
+      if (probes_.found.merit - current().merit < 2 * linear) return escape();
+    }
+  }
+  return std::nullopt;
+}
+
+// Moves to the lower point that a probe has found.
+Status Minimizer::escape() {
+  if (history_.futile_escapes >= kFutileEscapes) {
+    return explain_failure("the values go on falling where the gradient shows no way down");
+  }
+  move_to(probes_.found);
+  History& history = history_;
+  ++history.futile_escapes;
+  history.record_value = current().merit;
+  history.examine_below = history.record_gradient_norm = history.record_promise = kInfinity;
+  history.idle_steps = 0;
+  history.is_near = false;
+  plan_next_task();
+  refresh();
+  return Status::kContinue;
+}
+
+// A variable whose answer is zero never settles relative to its own size, so zero itself is tried.
+bool Minimizer::snap_to_zero() {
+  Point& point = probes_.found;
+  bool has_changed = false;
+  for (Index j = 0; j < context_.problem.n; ++j) {
+    const double x = current().x[j];
+    const bool vanishes = x != 0 && std::abs(x) < 0x1p-26 * objective_.sizes().span(j) &&
+                          context_.bounds.contains(j, 0);
+    point.x[j] = vanishes ? 0 : x;
+    has_changed = has_changed || vanishes;
+  }
+  if (!has_changed || !evaluate_trial(objective_, current(), point, 0, noise()).has_gradient ||
+      !(projected_gradient_norm(point, context_.bounds) < 1e-3 * gradient_norm())) {
+    return false;
+  }
+  move_to(point);
+  history_.promise = 0;
+  history_.is_near = true;
+  plan_next_task();
+  refresh();
+  return true;
+}
+
+// Far enough down an endless valley, rounding hides any gradient. At a minimum, the slope that is
+// left is small beside the mean slope of the way there.
+bool Minimizer::has_run_off() const {
+  const Point& point = context_.progress.current;
+  double remaining = 0;
+  for (Index j = 0; j < context_.problem.n; ++j) {
+    if (context_.bounds.blocks(j, point.x[j], -point.f[j])) continue;
+    const double growth = std::abs(point.x[j]) - 2 * std::abs(first_x_[j]);
+    remaining += std::abs(point.f[j]) * std::max(growth, 0.0);
+  }
+  return remaining > 1e-2 * total_decrease() + 16 * noise();
+}
+
+Status Minimizer::explain_failure(const char* fallback) {
+  Progress& progress = context_.progress;
+  double given = 0;
+  double measured = 0;
+  if (objective_.differences() == nullptr &&
+      probes_.contradicts_gradient(noise(), given, measured)) {
+    return progress.give_up(Status::kStalled,
+                            "stalled at f = %g; the gradient disagrees with finite differences of "
+                            "the objective along a direction (given %g, expected %g)",
+                            current().merit, given, measured);
+  }
+  // A short way downhill, in the variables' own units.
+  Point& point = probes_.found;
+  for (Index j = 0; j < context_.problem.n; ++j) {
+    const double x = current().x[j];
+    const double stride = current().f[j] == 0 ? 0 : 0x1p-20 * objective_.sizes().size(j, x);
+    point.x[j] = context_.bounds.clamp(j, x - std::copysign(stride, current().f[j]));
+  }
+  const double value = objective_.value(point.x);
+  if (value == -kInfinity || max_abs(current().x) > 1e15 * std::max(max_abs(first_x_), 1.0)) {
+    return progress.give_up(Status::kStalled,
+                            "the objective appears to be unbounded below, or to have no minimum: "
+                            "it is still falling at f = %g, |x| = %g",
+                            current().merit, norm(current().x));
+  }
+  if (value == kInfinity || !objective_.gradient(point.x, value, point.f)) {
+    return progress.give_up(Status::kEvaluationFailed,
+                            "blocked at f = %g with |gradient| = %g: just downhill, %s; set bounds "
+                            "if the domain ends there",
+                            current().merit, gradient_norm(), context_.evaluator.fault().text());
+  }
+  return progress.give_up(Status::kStalled, "stalled at f = %g with |gradient| = %g; %s",
+                          current().merit, gradient_norm(), fallback);
+}
+
+}  // namespace rootward

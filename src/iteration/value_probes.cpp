@@ -1,0 +1,137 @@
+#include "iteration/value_probes.h"
+
+#include "base/random.h"
+
+namespace rootward {
+namespace {
+
+// An objective that is constant over this many times the variables' sizes is called flat.
+constexpr double kFarthest = 0x1p12;
+
+}  // namespace
+
+ValueProbes::ValueProbes(Context& context, CallbackObjective& objective)
+    : found(context.make_point()),
+      current_(context.progress.current),
+      bounds_(context.bounds),
+      objective_(objective),
+      direction_(context.problem.n) {}
+
+// Infinite where there is no value.
+double ValueProbes::rise_at(ConstVector direction, double stride) {
+  copy(current_.x, found.x);
+  add_scaled(stride, direction, found.x);
+  bounds_.project(found.x);
+  found.merit = objective_.value(found.x);
+  return std::isfinite(found.merit) ? found.merit - current_.merit : kInfinity;
+}
+
+// Leaves out the variables that are within `room` times their size of a bound.
+void ValueProbes::draw_direction(std::uint64_t seed, double room) {
+  const RandomStream random(seed);
+  for (Index j = 0; j < length(direction_); ++j) {
+    const double x = current_.x[j];
+    const double size = objective_.sizes().own_size(j, x);
+    const bool has_room =
+        bounds_.contains(j, x - room * size) && bounds_.contains(j, x + room * size);
+    direction_[j] = has_room ? size * random.pattern(j) : 0;
+  }
+}
+
+// The median of three second differences, so that no wild value decides. They are taken so close
+// together that the curvature does not show, unless the values there are all equal.
+double ValueProbes::measure_noise(double centre) {
+  std::array<double, 3> samples{};
+  std::size_t count = 0;
+  double stride = 0x1p-44;
+  for (std::uint64_t seed = 0; seed < 12 && count < samples.size(); ++seed) {
+    draw_direction(seed, stride);
+    const double bend = std::abs(rise_at(direction_, stride) + rise_at(direction_, -stride) +
+                                 2 * (current_.merit - centre));
+    if (bend == 0) stride *= 8;
+    if (bend > 0 && bend < kInfinity) samples[count++] = bend;
+  }
+  std::ranges::sort(samples);
+  return 4 * samples[1];
+}
+
+// Follows a fall for as long as it lasts.
+ValueProbes::Finding ValueProbes::descend(ConstVector direction, double stride, double rise) {
+  for (int growth = 0; growth < 40; ++growth) {
+    const double further = rise_at(direction, 4 * stride);
+    if (!(further < rise)) break;
+    rise = further;
+    stride *= 4;
+  }
+  const bool is_confirmed =
+      rise_at(direction, stride) < 0 && objective_.gradient(found.x, found.merit, found.f);
+  return is_confirmed ? Finding::kLower : Finding::kKink;
+}
+
+ValueProbes::Finding ValueProbes::walk(ConstVector direction, double sign, double reach,
+                                       double noise) {
+  double relative = 0;
+  for (Index j = 0; j < length(direction); ++j) {
+    relative =
+        std::max(relative, std::abs(direction[j]) / objective_.sizes().size(j, current_.x[j]));
+  }
+  if (!std::isnormal(relative)) return Finding::kRises;
+  for (; reach < kFarthest; reach *= 16) {
+    const double stride = sign * reach / relative;
+    const double rise = rise_at(direction, stride);
+    if (rise > noise) return Finding::kRises;
+    if (rise < -noise) return descend(direction, stride, rise);
+  }
+  return Finding::kFlat;
+}
+
+ValueProbes::Finding ValueProbes::look_around(double reach, double noise, std::uint64_t seed) {
+  draw_direction(seed, 8 * reach);
+  if (max_abs(direction_) == 0) return Finding::kRises;
+  double last_bend = 0;
+  for (; reach < kFarthest; reach *= 8) {
+    double bend = 0;
+    for (const double stride : {reach, -reach}) {
+      const double rise = rise_at(direction_, stride);
+      if (rise < -noise) return descend(direction_, stride, rise);
+      bend += rise;
+    }
+    // Over eight times the distance a smooth minimum rises 64-fold, and a kink 8-fold.
+    if (last_bend > 16 * noise) {
+      const bool is_local = reach < 0x1p-10 && last_bend < kInfinity;
+      return is_local && bend < 12 * last_bend ? Finding::kKink : Finding::kRises;
+    }
+    last_bend = bend;
+  }
+  // On a plateau the origin is the one landmark.
+  const double rise = rise_at(current_.x, -1);
+  return rise < -noise ? descend(current_.x, -1, rise) : Finding::kFlat;
+}
+
+ValueProbes::Finding ValueProbes::look_inwards(double reach, double noise) {
+  if (!bounds_.any()) return Finding::kRises;
+  const RandomStream random(0);
+  for (Index j = 0; j < length(direction_); ++j) {
+    const double x = current_.x[j];
+    const int inwards = (x == bounds_.lower(j) ? 1 : 0) - (x == bounds_.upper(j) ? 1 : 0);
+    direction_[j] = inwards * std::abs(random.pattern(j)) * objective_.sizes().own_size(j, x);
+  }
+  return walk(direction_, 1, reach, noise);
+}
+
+bool ValueProbes::contradicts_gradient(double noise, double& given, double& measured) {
+  constexpr double kStride = 0x1p-18;
+  for (std::uint64_t seed = 0; seed < 2; ++seed) {
+    draw_direction(seed, kStride);
+    const auto slope = [&](double stride) {
+      return (rise_at(direction_, stride) - rise_at(direction_, -stride)) / (2 * stride);
+    };
+    given = dot(current_.f, direction_);
+    measured = slope(kStride / 8);
+    const double doubt = std::abs(slope(kStride) - measured) + 8 * noise / kStride;
+    if (std::abs(given - measured) > 16 * doubt + 1e-3 * std::abs(measured)) return true;
+  }
+  return false;
+}
+
+}  // namespace rootward

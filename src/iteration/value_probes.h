@@ -1,0 +1,42 @@
+#pragma once
+
+#include "iteration/method.h"
+#include "problem/callback_objective.h"
+
+namespace rootward {
+
+// Questions about the neighbourhood of the current point that values of the objective answer
+// without its derivatives. Probes stay within the bounds, and change nothing but `found`.
+class ValueProbes {
+ public:
+  ValueProbes(Context& context, CallbackObjective& objective);
+
+  enum class Finding { kRises, kFlat, kLower, kKink };
+
+  // After kLower: a point, with its gradient, that is lower by more than the noise.
+  Point found;
+
+  // How much values differ for no reason but rounding or noise, around the value `centre`.
+  double measure_noise(double centre);
+  // Goes along a direction in growing strides until the objective changes. The first moves no
+  // variable by more than the fraction `reach` of its size.
+  Finding walk(ConstVector direction, double sign, double reach, double noise);
+  // Whether the objective rises on both sides along a random direction, as a smooth minimum does.
+  Finding look_around(double reach, double noise, std::uint64_t seed);
+  // Walks away from the bounds that the point lies on.
+  Finding look_inwards(double reach, double noise);
+  // Whether two differences along the gradient agree with each other, and not with the gradient.
+  bool contradicts_gradient(double noise, double& given, double& measured);
+
+ private:
+  double rise_at(ConstVector direction, double stride);
+  void draw_direction(std::uint64_t seed, double room);
+  Finding descend(ConstVector direction, double stride, double rise);
+
+  const Point& current_;
+  const Bounds& bounds_;
+  CallbackObjective& objective_;
+  Buffer direction_;
+};
+
+}  // namespace rootward
