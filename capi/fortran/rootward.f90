@@ -327,15 +327,33 @@ module rootward
   integer, parameter, public :: ROOTWARD_OPTION_REAL = 0
   integer, parameter, public :: ROOTWARD_OPTION_INT = 1
   integer, parameter, public :: ROOTWARD_OPTION_STRING = 2
+  integer, parameter, public :: ROOTWARD_MODEL_LIPSCHITZ = -1
+  integer, parameter, public :: ROOTWARD_NORMALIZE_NONE = 0
+  integer, parameter, public :: ROOTWARD_NORMALIZE_EXTRA_ROW = 1
+  integer, parameter, public :: ROOTWARD_NORMALIZE_EACH_STEP = 2
   integer, parameter, public :: ROOTWARD_LEFT_END = 0
   integer, parameter, public :: ROOTWARD_RIGHT_END = 1
+  integer, parameter, public :: ROOTWARD_BIASES_NONE = 0
+  integer, parameter, public :: ROOTWARD_BIASES_ALL = 1
+  integer, parameter, public :: ROOTWARD_BIASES_HIDDEN = 2
+  integer, parameter, public :: ROOTWARD_FIT_AUTOMATIC = 0
+  integer, parameter, public :: ROOTWARD_FIT_INTERPOLATE = 1
+  integer, parameter, public :: ROOTWARD_FIT_REGRESS = 2
   public :: rw_problem
   type :: rw_problem
     type(c_ptr) :: handle = c_null_ptr
   end type
   public :: rw_solver
+  public :: rw_certificate
+  type :: rw_certificate
+    type(c_ptr) :: handle = c_null_ptr
+  end type
   public :: rw_knots
   type :: rw_knots
+    type(c_ptr) :: handle = c_null_ptr
+  end type
+  public :: rw_network
+  type :: rw_network
     type(c_ptr) :: handle = c_null_ptr
   end type
   public :: rw_residual_fn
@@ -382,6 +400,14 @@ module rootward
   public :: rw_monitor_print, rw_monitor_print_c
   public :: rw_option_count, rw_option_count_c
   public :: rw_option_describe, rw_option_describe_c
+  public :: rw_certificate_create, rw_certificate_create_c
+  public :: rw_certificate_destroy, rw_certificate_destroy_c
+  public :: rw_certificate_get, rw_certificate_get_c
+  public :: rw_certificate_get_rate, rw_certificate_get_rate_c
+  public :: rw_certificate_bound_width, rw_certificate_bound_width_c
+  public :: rw_eigenpairs_compute, rw_eigenpairs_compute_c
+  public :: rw_eigenpairs_create_problem, rw_eigenpairs_create_problem_c
+  public :: rw_eigenpairs_extract, rw_eigenpairs_extract_c
   public :: rw_solver_set_weights, rw_solver_set_weights_c
   public :: rw_solver_compute_covariance, rw_solver_compute_covariance_c
   public :: rw_solver_check_derivatives, rw_solver_check_derivatives_c
@@ -398,12 +424,27 @@ module rootward
   public :: rw_knots_start, rw_knots_start_c
   public :: rw_knots_get_spline, rw_knots_get_spline_c
   public :: rw_knots_evaluate, rw_knots_evaluate_c
+  public :: rw_network_create, rw_network_create_c
+  public :: rw_network_destroy, rw_network_destroy_c
+  public :: rw_network_initialize, rw_network_initialize_c
+  public :: rw_network_initialize_shallow, rw_network_initialize_shallow_c
+  public :: rw_network_freeze, rw_network_freeze_c
+  public :: rw_network_count_parameters, rw_network_count_parameters_c
+  public :: rw_network_get_parameters, rw_network_get_parameters_c
+  public :: rw_network_set_parameters, rw_network_set_parameters_c
+  public :: rw_network_predict, rw_network_predict_c
+  public :: rw_network_fit, rw_network_fit_c
+  public :: rw_network_create_problem, rw_network_create_problem_c
+  public :: rw_network_get_start, rw_network_get_start_c
+  public :: rw_network_set_solution, rw_network_set_solution_c
   public :: rw_problem_set_band, rw_problem_set_band_c
   public :: rw_problem_set_jacobian_products, rw_problem_set_jacobian_products_c
   public :: rw_problem_set_gram, rw_problem_set_gram_c
   public :: rw_problem_set_preconditioner, rw_problem_set_preconditioner_c
   public :: rw_problem_set_hessian_product, rw_problem_set_hessian_product_c
   public :: rw_problem_set_third_derivative, rw_problem_set_third_derivative_c
+  public :: rw_quadratic_create_problem, rw_quadratic_create_problem_c
+  public :: rw_quadratic_compute_lipschitz, rw_quadratic_compute_lipschitz_c
   abstract interface
     function rw_residual_fn(m, n, x, f, user) bind(c)
       import
@@ -714,6 +755,82 @@ module rootward
       type(c_ptr), value :: help
       integer(c_int32_t) :: rw_option_describe_c
     end function
+    function rw_certificate_create_c(problem, user, n, x0, lipschitz, out) bind(c, &
+        name='rw_certificate_create')
+      import
+      type(c_ptr), value :: problem
+      type(c_ptr), value :: user
+      integer(c_int64_t), value :: n
+      type(c_ptr), value :: x0
+      real(c_double), value :: lipschitz
+      type(c_ptr), value :: out
+      integer(c_int32_t) :: rw_certificate_create_c
+    end function
+    subroutine rw_certificate_destroy_c(certificate) bind(c, name='rw_certificate_destroy')
+      import
+      type(c_ptr), value :: certificate
+    end subroutine
+    function rw_certificate_get_c(certificate, name, value) bind(c, name='rw_certificate_get')
+      import
+      type(c_ptr), value :: certificate
+      type(c_ptr), value :: name
+      type(c_ptr), value :: value
+      integer(c_int32_t) :: rw_certificate_get_c
+    end function
+    function rw_certificate_get_rate_c(certificate, step_size, value) bind(c, &
+        name='rw_certificate_get_rate')
+      import
+      type(c_ptr), value :: certificate
+      real(c_double), value :: step_size
+      type(c_ptr), value :: value
+      integer(c_int32_t) :: rw_certificate_get_rate_c
+    end function
+    function rw_certificate_bound_width_c(activation, leak, samples, input_count, inputs, layout, &
+        delta, width, probability) bind(c, name='rw_certificate_bound_width')
+      import
+      type(c_ptr), value :: activation
+      real(c_double), value :: leak
+      integer(c_int64_t), value :: samples
+      integer(c_int64_t), value :: input_count
+      type(c_ptr), value :: inputs
+      integer(c_int32_t), value :: layout
+      real(c_double), value :: delta
+      type(c_ptr), value :: width
+      type(c_ptr), value :: probability
+      integer(c_int32_t) :: rw_certificate_bound_width_c
+    end function
+    function rw_eigenpairs_compute_c(order, matrix, count, seed, values, vectors) bind(c, &
+        name='rw_eigenpairs_compute')
+      import
+      integer(c_int64_t), value :: order
+      type(c_ptr), value :: matrix
+      integer(c_int64_t), value :: count
+      integer(c_int64_t), value :: seed
+      type(c_ptr), value :: values
+      type(c_ptr), value :: vectors
+      integer(c_int32_t) :: rw_eigenpairs_compute_c
+    end function
+    function rw_eigenpairs_create_problem_c(order, matrix, normalization, known_count, &
+        known_vectors, out) bind(c, name='rw_eigenpairs_create_problem')
+      import
+      integer(c_int64_t), value :: order
+      type(c_ptr), value :: matrix
+      integer(c_int32_t), value :: normalization
+      integer(c_int64_t), value :: known_count
+      type(c_ptr), value :: known_vectors
+      type(c_ptr), value :: out
+      integer(c_int32_t) :: rw_eigenpairs_create_problem_c
+    end function
+    function rw_eigenpairs_extract_c(problem, order, x, tolerance, vector) bind(c, &
+        name='rw_eigenpairs_extract')
+      import
+      type(c_ptr), value :: problem
+      integer(c_int64_t), value :: order
+      type(c_ptr), value :: x
+      real(c_double), value :: tolerance
+      type(c_ptr), value :: vector
+      integer(c_int32_t) :: rw_eigenpairs_extract_c
+    end function
     function rw_solver_set_weights_c(solver, m, weights) bind(c, name='rw_solver_set_weights')
       import
       type(c_ptr), value :: solver
@@ -845,6 +962,125 @@ module rootward
       type(c_ptr), value :: y
       integer(c_int32_t) :: rw_knots_evaluate_c
     end function
+    function rw_network_create_c(width_count, widths, activation, leak, biases, seed, out) &
+        bind(c, name='rw_network_create')
+      import
+      integer(c_int64_t), value :: width_count
+      type(c_ptr), value :: widths
+      type(c_ptr), value :: activation
+      real(c_double), value :: leak
+      integer(c_int32_t), value :: biases
+      integer(c_int64_t), value :: seed
+      type(c_ptr), value :: out
+      integer(c_int32_t) :: rw_network_create_c
+    end function
+    subroutine rw_network_destroy_c(network) bind(c, name='rw_network_destroy')
+      import
+      type(c_ptr), value :: network
+    end subroutine
+    function rw_network_initialize_c(network, seed) bind(c, name='rw_network_initialize')
+      import
+      type(c_ptr), value :: network
+      integer(c_int64_t), value :: seed
+      integer(c_int32_t) :: rw_network_initialize_c
+    end function
+    function rw_network_initialize_shallow_c(network, output_norm, seed) bind(c, &
+        name='rw_network_initialize_shallow')
+      import
+      type(c_ptr), value :: network
+      real(c_double), value :: output_norm
+      integer(c_int64_t), value :: seed
+      integer(c_int32_t) :: rw_network_initialize_shallow_c
+    end function
+    function rw_network_freeze_c(network, layer, frozen) bind(c, name='rw_network_freeze')
+      import
+      type(c_ptr), value :: network
+      integer(c_int64_t), value :: layer
+      integer(c_int32_t), value :: frozen
+      integer(c_int32_t) :: rw_network_freeze_c
+    end function
+    function rw_network_count_parameters_c(network, parameters, unknowns) bind(c, &
+        name='rw_network_count_parameters')
+      import
+      type(c_ptr), value :: network
+      type(c_ptr), value :: parameters
+      type(c_ptr), value :: unknowns
+      integer(c_int32_t) :: rw_network_count_parameters_c
+    end function
+    function rw_network_get_parameters_c(network, count, parameters) bind(c, &
+        name='rw_network_get_parameters')
+      import
+      type(c_ptr), value :: network
+      integer(c_int64_t), value :: count
+      type(c_ptr), value :: parameters
+      integer(c_int32_t) :: rw_network_get_parameters_c
+    end function
+    function rw_network_set_parameters_c(network, count, parameters) bind(c, &
+        name='rw_network_set_parameters')
+      import
+      type(c_ptr), value :: network
+      integer(c_int64_t), value :: count
+      type(c_ptr), value :: parameters
+      integer(c_int32_t) :: rw_network_set_parameters_c
+    end function
+    function rw_network_predict_c(network, samples, input_count, inputs, output_count, outputs, &
+        layout) bind(c, name='rw_network_predict')
+      import
+      type(c_ptr), value :: network
+      integer(c_int64_t), value :: samples
+      integer(c_int64_t), value :: input_count
+      type(c_ptr), value :: inputs
+      integer(c_int64_t), value :: output_count
+      type(c_ptr), value :: outputs
+      integer(c_int32_t), value :: layout
+      integer(c_int32_t) :: rw_network_predict_c
+    end function
+    function rw_network_fit_c(network, samples, input_count, inputs, output_count, targets, &
+        layout, weight_decay) bind(c, name='rw_network_fit')
+      import
+      type(c_ptr), value :: network
+      integer(c_int64_t), value :: samples
+      integer(c_int64_t), value :: input_count
+      type(c_ptr), value :: inputs
+      integer(c_int64_t), value :: output_count
+      type(c_ptr), value :: targets
+      integer(c_int32_t), value :: layout
+      real(c_double), value :: weight_decay
+      integer(c_int32_t) :: rw_network_fit_c
+    end function
+    function rw_network_create_problem_c(network, samples, input_count, inputs, output_count, &
+        targets, layout, weight_decay, goal, standardize, out) bind(c, &
+        name='rw_network_create_problem')
+      import
+      type(c_ptr), value :: network
+      integer(c_int64_t), value :: samples
+      integer(c_int64_t), value :: input_count
+      type(c_ptr), value :: inputs
+      integer(c_int64_t), value :: output_count
+      type(c_ptr), value :: targets
+      integer(c_int32_t), value :: layout
+      real(c_double), value :: weight_decay
+      integer(c_int32_t), value :: goal
+      integer(c_int32_t), value :: standardize
+      type(c_ptr), value :: out
+      integer(c_int32_t) :: rw_network_create_problem_c
+    end function
+    function rw_network_get_start_c(problem, n, x0) bind(c, name='rw_network_get_start')
+      import
+      type(c_ptr), value :: problem
+      integer(c_int64_t), value :: n
+      type(c_ptr), value :: x0
+      integer(c_int32_t) :: rw_network_get_start_c
+    end function
+    function rw_network_set_solution_c(network, problem, n, x) bind(c, &
+        name='rw_network_set_solution')
+      import
+      type(c_ptr), value :: network
+      type(c_ptr), value :: problem
+      integer(c_int64_t), value :: n
+      type(c_ptr), value :: x
+      integer(c_int32_t) :: rw_network_set_solution_c
+    end function
     function rw_problem_set_band_c(problem, lower, upper, band) bind(c, name='rw_problem_set_band')
       import
       type(c_ptr), value :: problem
@@ -888,6 +1124,25 @@ module rootward
       type(c_ptr), value :: problem
       type(c_funptr), value :: third_derivative
       integer(c_int32_t) :: rw_problem_set_third_derivative_c
+    end function
+    function rw_quadratic_create_problem_c(m, n, a, b, c, layout, out) bind(c, &
+        name='rw_quadratic_create_problem')
+      import
+      integer(c_int64_t), value :: m
+      integer(c_int64_t), value :: n
+      type(c_ptr), value :: a
+      type(c_ptr), value :: b
+      type(c_ptr), value :: c
+      integer(c_int32_t), value :: layout
+      type(c_ptr), value :: out
+      integer(c_int32_t) :: rw_quadratic_create_problem_c
+    end function
+    function rw_quadratic_compute_lipschitz_c(problem, value) bind(c, &
+        name='rw_quadratic_compute_lipschitz')
+      import
+      type(c_ptr), value :: problem
+      type(c_ptr), value :: value
+      integer(c_int32_t) :: rw_quadratic_compute_lipschitz_c
     end function
   end interface
   ! END GENERATED
@@ -1872,6 +2127,138 @@ contains
     if (present(methods)) methods = from_c_text(methods_c)
     if (present(help)) help = from_c_text(help_c)
   end function
+  recursive function rw_certificate_create(problem, user, n, x0, lipschitz, out)
+    type(rw_problem), intent(in) :: problem
+    type(c_ptr), intent(in), optional :: user
+    type(c_ptr) :: user_p
+    integer, intent(in) :: n
+    real(c_double), intent(in), optional, target :: x0(*)
+    type(c_ptr) :: x0_p
+    real(c_double), intent(in) :: lipschitz
+    type(rw_certificate), intent(out), target :: out
+    integer :: rw_certificate_create
+    user_p = c_null_ptr
+    if (present(user)) user_p = user
+    x0_p = c_null_ptr
+    if (present(x0)) x0_p = c_loc(x0)
+    rw_certificate_create = int(rw_certificate_create_c(problem%handle, user_p, int(n, &
+        c_int64_t), x0_p, lipschitz, c_loc(out%handle)))
+  end function
+  recursive subroutine rw_certificate_destroy(certificate)
+    type(rw_certificate), intent(inout) :: certificate
+    call rw_certificate_destroy_c(certificate%handle)
+    certificate%handle = c_null_ptr
+  end subroutine
+  recursive function rw_certificate_get(certificate, name, value)
+    type(rw_certificate), intent(in) :: certificate
+    character(*), intent(in), optional :: name
+    type(c_ptr) :: name_p
+    character(kind=c_char), allocatable, target :: name_c(:)
+    real(c_double), intent(inout), optional, target :: value
+    type(c_ptr) :: value_p
+    integer :: rw_certificate_get
+    name_p = c_null_ptr
+    if (present(name)) call to_c_text(name, name_c)
+    if (present(name)) name_p = c_loc(name_c)
+    value_p = c_null_ptr
+    if (present(value)) value_p = c_loc(value)
+    rw_certificate_get = int(rw_certificate_get_c(certificate%handle, name_p, value_p))
+  end function
+  recursive function rw_certificate_get_rate(certificate, step_size, value)
+    type(rw_certificate), intent(in) :: certificate
+    real(c_double), intent(in) :: step_size
+    real(c_double), intent(inout), optional, target :: value
+    type(c_ptr) :: value_p
+    integer :: rw_certificate_get_rate
+    value_p = c_null_ptr
+    if (present(value)) value_p = c_loc(value)
+    rw_certificate_get_rate = int(rw_certificate_get_rate_c(certificate%handle, step_size, value_p))
+  end function
+  recursive function rw_certificate_bound_width(activation, leak, samples, input_count, inputs, &
+        layout, delta, width, probability)
+    character(*), intent(in), optional :: activation
+    type(c_ptr) :: activation_p
+    character(kind=c_char), allocatable, target :: activation_c(:)
+    real(c_double), intent(in) :: leak
+    integer, intent(in) :: samples
+    integer, intent(in) :: input_count
+    real(c_double), intent(in), optional, target :: inputs(*)
+    type(c_ptr) :: inputs_p
+    integer, intent(in) :: layout
+    real(c_double), intent(in) :: delta
+    real(c_double), intent(inout), optional, target :: width
+    type(c_ptr) :: width_p
+    real(c_double), intent(inout), optional, target :: probability
+    type(c_ptr) :: probability_p
+    integer :: rw_certificate_bound_width
+    activation_p = c_null_ptr
+    if (present(activation)) call to_c_text(activation, activation_c)
+    if (present(activation)) activation_p = c_loc(activation_c)
+    inputs_p = c_null_ptr
+    if (present(inputs)) inputs_p = c_loc(inputs)
+    width_p = c_null_ptr
+    if (present(width)) width_p = c_loc(width)
+    probability_p = c_null_ptr
+    if (present(probability)) probability_p = c_loc(probability)
+    rw_certificate_bound_width = int(rw_certificate_bound_width_c(activation_p, leak, &
+        int(samples, c_int64_t), int(input_count, c_int64_t), inputs_p, int(layout, c_int32_t), &
+        delta, width_p, probability_p))
+  end function
+  recursive function rw_eigenpairs_compute(order, matrix, count, seed, values, vectors)
+    integer, intent(in) :: order
+    real(c_double), intent(in), optional, target :: matrix(*)
+    type(c_ptr) :: matrix_p
+    integer, intent(in) :: count
+    integer, intent(in) :: seed
+    real(c_double), intent(inout), optional, target :: values(*)
+    type(c_ptr) :: values_p
+    real(c_double), intent(inout), optional, target :: vectors(*)
+    type(c_ptr) :: vectors_p
+    integer :: rw_eigenpairs_compute
+    matrix_p = c_null_ptr
+    if (present(matrix)) matrix_p = c_loc(matrix)
+    values_p = c_null_ptr
+    if (present(values)) values_p = c_loc(values)
+    vectors_p = c_null_ptr
+    if (present(vectors)) vectors_p = c_loc(vectors)
+    rw_eigenpairs_compute = int(rw_eigenpairs_compute_c(int(order, c_int64_t), matrix_p, &
+        int(count, c_int64_t), int(seed, c_int64_t), values_p, vectors_p))
+  end function
+  recursive function rw_eigenpairs_create_problem(order, matrix, normalization, known_count, &
+        known_vectors, out)
+    integer, intent(in) :: order
+    real(c_double), intent(in), optional, target :: matrix(*)
+    type(c_ptr) :: matrix_p
+    integer, intent(in) :: normalization
+    integer, intent(in) :: known_count
+    real(c_double), intent(in), optional, target :: known_vectors(*)
+    type(c_ptr) :: known_vectors_p
+    type(rw_problem), intent(out), target :: out
+    integer :: rw_eigenpairs_create_problem
+    matrix_p = c_null_ptr
+    if (present(matrix)) matrix_p = c_loc(matrix)
+    known_vectors_p = c_null_ptr
+    if (present(known_vectors)) known_vectors_p = c_loc(known_vectors)
+    rw_eigenpairs_create_problem = int(rw_eigenpairs_create_problem_c(int(order, c_int64_t), &
+        matrix_p, int(normalization, c_int32_t), int(known_count, c_int64_t), known_vectors_p, &
+        c_loc(out%handle)))
+  end function
+  recursive function rw_eigenpairs_extract(problem, order, x, tolerance, vector)
+    type(rw_problem), intent(in) :: problem
+    integer, intent(in) :: order
+    real(c_double), intent(in), optional, target :: x(*)
+    type(c_ptr) :: x_p
+    real(c_double), intent(in) :: tolerance
+    real(c_double), intent(inout), optional, target :: vector(*)
+    type(c_ptr) :: vector_p
+    integer :: rw_eigenpairs_extract
+    x_p = c_null_ptr
+    if (present(x)) x_p = c_loc(x)
+    vector_p = c_null_ptr
+    if (present(vector)) vector_p = c_loc(vector)
+    rw_eigenpairs_extract = int(rw_eigenpairs_extract_c(problem%handle, int(order, c_int64_t), &
+        x_p, tolerance, vector_p))
+  end function
   recursive function rw_solver_set_weights(solver, m, weights)
     type(rw_solver), intent(in) :: solver
     integer, intent(in) :: m
@@ -2088,6 +2475,186 @@ contains
     rw_knots_evaluate = int(rw_knots_evaluate_c(int(count, c_int64_t), knots_p, values_p, &
         int(points, c_int64_t), x_p, y_p))
   end function
+  recursive function rw_network_create(width_count, widths, activation, leak, biases, seed, out)
+    integer, intent(in) :: width_count
+    integer, intent(in), optional :: widths(:)
+    type(c_ptr) :: widths_p
+    integer(c_int64_t), allocatable, target :: widths_c(:)
+    character(*), intent(in), optional :: activation
+    type(c_ptr) :: activation_p
+    character(kind=c_char), allocatable, target :: activation_c(:)
+    real(c_double), intent(in) :: leak
+    integer, intent(in) :: biases
+    integer, intent(in) :: seed
+    type(rw_network), intent(out), target :: out
+    integer :: rw_network_create
+    widths_p = c_null_ptr
+    if (present(widths)) allocate(widths_c(ubound(widths, 1) + 1), source=[int(widths, &
+        c_int64_t), 0_c_int64_t])
+    if (present(widths)) widths_p = c_loc(widths_c)
+    activation_p = c_null_ptr
+    if (present(activation)) call to_c_text(activation, activation_c)
+    if (present(activation)) activation_p = c_loc(activation_c)
+    rw_network_create = int(rw_network_create_c(int(width_count, c_int64_t), widths_p, &
+        activation_p, leak, int(biases, c_int32_t), int(seed, c_int64_t), c_loc(out%handle)))
+  end function
+  recursive subroutine rw_network_destroy(network)
+    type(rw_network), intent(inout) :: network
+    call rw_network_destroy_c(network%handle)
+    network%handle = c_null_ptr
+  end subroutine
+  recursive function rw_network_initialize(network, seed)
+    type(rw_network), intent(in) :: network
+    integer, intent(in) :: seed
+    integer :: rw_network_initialize
+    rw_network_initialize = int(rw_network_initialize_c(network%handle, int(seed, c_int64_t)))
+  end function
+  recursive function rw_network_initialize_shallow(network, output_norm, seed)
+    type(rw_network), intent(in) :: network
+    real(c_double), intent(in) :: output_norm
+    integer, intent(in) :: seed
+    integer :: rw_network_initialize_shallow
+    rw_network_initialize_shallow = int(rw_network_initialize_shallow_c(network%handle, &
+        output_norm, int(seed, c_int64_t)))
+  end function
+  recursive function rw_network_freeze(network, layer, frozen)
+    type(rw_network), intent(in) :: network
+    integer, intent(in) :: layer
+    integer, intent(in) :: frozen
+    integer :: rw_network_freeze
+    rw_network_freeze = int(rw_network_freeze_c(network%handle, int(layer, c_int64_t), &
+        int(frozen, c_int32_t)))
+  end function
+  recursive function rw_network_count_parameters(network, parameters, unknowns)
+    type(rw_network), intent(in) :: network
+    integer, intent(inout), optional :: parameters
+    type(c_ptr) :: parameters_p
+    integer(c_int64_t), target :: parameters_c
+    integer, intent(inout), optional :: unknowns
+    type(c_ptr) :: unknowns_p
+    integer(c_int64_t), target :: unknowns_c
+    integer :: rw_network_count_parameters
+    parameters_p = c_null_ptr
+    if (present(parameters)) parameters_c = int(parameters, c_int64_t)
+    if (present(parameters)) parameters_p = c_loc(parameters_c)
+    unknowns_p = c_null_ptr
+    if (present(unknowns)) unknowns_c = int(unknowns, c_int64_t)
+    if (present(unknowns)) unknowns_p = c_loc(unknowns_c)
+    rw_network_count_parameters = int(rw_network_count_parameters_c(network%handle, parameters_p, &
+        unknowns_p))
+    if (present(parameters)) parameters = narrowed(int(parameters_c, c_int64_t))
+    if (present(unknowns)) unknowns = narrowed(int(unknowns_c, c_int64_t))
+  end function
+  recursive function rw_network_get_parameters(network, count, parameters)
+    type(rw_network), intent(in) :: network
+    integer, intent(in) :: count
+    real(c_double), intent(inout), optional, target :: parameters(*)
+    type(c_ptr) :: parameters_p
+    integer :: rw_network_get_parameters
+    parameters_p = c_null_ptr
+    if (present(parameters)) parameters_p = c_loc(parameters)
+    rw_network_get_parameters = int(rw_network_get_parameters_c(network%handle, int(count, &
+        c_int64_t), parameters_p))
+  end function
+  recursive function rw_network_set_parameters(network, count, parameters)
+    type(rw_network), intent(in) :: network
+    integer, intent(in) :: count
+    real(c_double), intent(in), optional, target :: parameters(*)
+    type(c_ptr) :: parameters_p
+    integer :: rw_network_set_parameters
+    parameters_p = c_null_ptr
+    if (present(parameters)) parameters_p = c_loc(parameters)
+    rw_network_set_parameters = int(rw_network_set_parameters_c(network%handle, int(count, &
+        c_int64_t), parameters_p))
+  end function
+  recursive function rw_network_predict(network, samples, input_count, inputs, output_count, &
+        outputs, layout)
+    type(rw_network), intent(in) :: network
+    integer, intent(in) :: samples
+    integer, intent(in) :: input_count
+    real(c_double), intent(in), optional, target :: inputs(*)
+    type(c_ptr) :: inputs_p
+    integer, intent(in) :: output_count
+    real(c_double), intent(inout), optional, target :: outputs(*)
+    type(c_ptr) :: outputs_p
+    integer, intent(in) :: layout
+    integer :: rw_network_predict
+    inputs_p = c_null_ptr
+    if (present(inputs)) inputs_p = c_loc(inputs)
+    outputs_p = c_null_ptr
+    if (present(outputs)) outputs_p = c_loc(outputs)
+    rw_network_predict = int(rw_network_predict_c(network%handle, int(samples, c_int64_t), &
+        int(input_count, c_int64_t), inputs_p, int(output_count, c_int64_t), outputs_p, &
+        int(layout, c_int32_t)))
+  end function
+  recursive function rw_network_fit(network, samples, input_count, inputs, output_count, targets, &
+        layout, weight_decay)
+    type(rw_network), intent(in) :: network
+    integer, intent(in) :: samples
+    integer, intent(in) :: input_count
+    real(c_double), intent(in), optional, target :: inputs(*)
+    type(c_ptr) :: inputs_p
+    integer, intent(in) :: output_count
+    real(c_double), intent(in), optional, target :: targets(*)
+    type(c_ptr) :: targets_p
+    integer, intent(in) :: layout
+    real(c_double), intent(in) :: weight_decay
+    integer :: rw_network_fit
+    inputs_p = c_null_ptr
+    if (present(inputs)) inputs_p = c_loc(inputs)
+    targets_p = c_null_ptr
+    if (present(targets)) targets_p = c_loc(targets)
+    rw_network_fit = int(rw_network_fit_c(network%handle, int(samples, c_int64_t), &
+        int(input_count, c_int64_t), inputs_p, int(output_count, c_int64_t), targets_p, &
+        int(layout, c_int32_t), weight_decay))
+  end function
+  recursive function rw_network_create_problem(network, samples, input_count, inputs, &
+        output_count, targets, layout, weight_decay, goal, standardize, out)
+    type(rw_network), intent(in) :: network
+    integer, intent(in) :: samples
+    integer, intent(in) :: input_count
+    real(c_double), intent(in), optional, target :: inputs(*)
+    type(c_ptr) :: inputs_p
+    integer, intent(in) :: output_count
+    real(c_double), intent(in), optional, target :: targets(*)
+    type(c_ptr) :: targets_p
+    integer, intent(in) :: layout
+    real(c_double), intent(in) :: weight_decay
+    integer, intent(in) :: goal
+    integer, intent(in) :: standardize
+    type(rw_problem), intent(out), target :: out
+    integer :: rw_network_create_problem
+    inputs_p = c_null_ptr
+    if (present(inputs)) inputs_p = c_loc(inputs)
+    targets_p = c_null_ptr
+    if (present(targets)) targets_p = c_loc(targets)
+    rw_network_create_problem = int(rw_network_create_problem_c(network%handle, int(samples, &
+        c_int64_t), int(input_count, c_int64_t), inputs_p, int(output_count, c_int64_t), &
+        targets_p, int(layout, c_int32_t), weight_decay, int(goal, c_int32_t), int(standardize, &
+        c_int32_t), c_loc(out%handle)))
+  end function
+  recursive function rw_network_get_start(problem, n, x0)
+    type(rw_problem), intent(in) :: problem
+    integer, intent(in) :: n
+    real(c_double), intent(inout), optional, target :: x0(*)
+    type(c_ptr) :: x0_p
+    integer :: rw_network_get_start
+    x0_p = c_null_ptr
+    if (present(x0)) x0_p = c_loc(x0)
+    rw_network_get_start = int(rw_network_get_start_c(problem%handle, int(n, c_int64_t), x0_p))
+  end function
+  recursive function rw_network_set_solution(network, problem, n, x)
+    type(rw_network), intent(in) :: network
+    type(rw_problem), intent(in) :: problem
+    integer, intent(in) :: n
+    real(c_double), intent(in), optional, target :: x(*)
+    type(c_ptr) :: x_p
+    integer :: rw_network_set_solution
+    x_p = c_null_ptr
+    if (present(x)) x_p = c_loc(x)
+    rw_network_set_solution = int(rw_network_set_solution_c(network%handle, problem%handle, &
+        int(n, c_int64_t), x_p))
+  end function
   recursive function rw_problem_set_band(problem, lower, upper, band)
     type(rw_problem), intent(in) :: problem
     integer, intent(in) :: lower
@@ -2156,6 +2723,36 @@ contains
     if (present(third_derivative)) third_derivative_p = c_funloc(third_derivative)
     rw_problem_set_third_derivative = int(rw_problem_set_third_derivative_c(problem%handle, &
         third_derivative_p))
+  end function
+  recursive function rw_quadratic_create_problem(m, n, a, b, c, layout, out)
+    integer, intent(in) :: m
+    integer, intent(in) :: n
+    real(c_double), intent(in), optional, target :: a(*)
+    type(c_ptr) :: a_p
+    real(c_double), intent(in), optional, target :: b(*)
+    type(c_ptr) :: b_p
+    real(c_double), intent(in), optional, target :: c(*)
+    type(c_ptr) :: c_p
+    integer, intent(in) :: layout
+    type(rw_problem), intent(out), target :: out
+    integer :: rw_quadratic_create_problem
+    a_p = c_null_ptr
+    if (present(a)) a_p = c_loc(a)
+    b_p = c_null_ptr
+    if (present(b)) b_p = c_loc(b)
+    c_p = c_null_ptr
+    if (present(c)) c_p = c_loc(c)
+    rw_quadratic_create_problem = int(rw_quadratic_create_problem_c(int(m, c_int64_t), int(n, &
+        c_int64_t), a_p, b_p, c_p, int(layout, c_int32_t), c_loc(out%handle)))
+  end function
+  recursive function rw_quadratic_compute_lipschitz(problem, value)
+    type(rw_problem), intent(in) :: problem
+    real(c_double), intent(inout), optional, target :: value
+    type(c_ptr) :: value_p
+    integer :: rw_quadratic_compute_lipschitz
+    value_p = c_null_ptr
+    if (present(value)) value_p = c_loc(value)
+    rw_quadratic_compute_lipschitz = int(rw_quadratic_compute_lipschitz_c(problem%handle, value_p))
   end function
   ! END GENERATED
 end module

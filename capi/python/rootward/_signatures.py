@@ -18,8 +18,18 @@ ROOTWARD_COL_MAJOR = 102
 ROOTWARD_OPTION_REAL = 0
 ROOTWARD_OPTION_INT = 1
 ROOTWARD_OPTION_STRING = 2
+ROOTWARD_MODEL_LIPSCHITZ = -1
+ROOTWARD_NORMALIZE_NONE = 0
+ROOTWARD_NORMALIZE_EXTRA_ROW = 1
+ROOTWARD_NORMALIZE_EACH_STEP = 2
 ROOTWARD_LEFT_END = 0
 ROOTWARD_RIGHT_END = 1
+ROOTWARD_BIASES_NONE = 0
+ROOTWARD_BIASES_ALL = 1
+ROOTWARD_BIASES_HIDDEN = 2
+ROOTWARD_FIT_AUTOMATIC = 0
+ROOTWARD_FIT_INTERPOLATE = 1
+ROOTWARD_FIT_REGRESS = 2
 
 CALLBACKS: dict[str, tuple[str, list[str]]] = {
     "rw_residual_fn": ("int32_t", ["int64_t", "int64_t", "double*", "double*", "void*"]),
@@ -69,6 +79,14 @@ FUNCTIONS: dict[str, tuple[str, list[str]]] = {
     "rw_monitor_print": ("int32_t", ["rw_solver*", "void*"]),
     "rw_option_count": ("int64_t", []),
     "rw_option_describe": ("rw_status", ["int64_t", "char**", "int32_t*", "char**", "char**", "char**", "char**"]),
+    "rw_certificate_create": ("rw_status", ["rw_problem*", "void*", "int64_t", "double*", "double", "rw_certificate**"]),
+    "rw_certificate_destroy": ("void", ["rw_certificate*"]),
+    "rw_certificate_get": ("rw_status", ["rw_certificate*", "char*", "double*"]),
+    "rw_certificate_get_rate": ("rw_status", ["rw_certificate*", "double", "double*"]),
+    "rw_certificate_bound_width": ("rw_status", ["char*", "double", "int64_t", "int64_t", "double*", "int32_t", "double", "double*", "double*"]),
+    "rw_eigenpairs_compute": ("rw_status", ["int64_t", "double*", "int64_t", "uint64_t", "double*", "double*"]),
+    "rw_eigenpairs_create_problem": ("rw_status", ["int64_t", "double*", "int32_t", "int64_t", "double*", "rw_problem**"]),
+    "rw_eigenpairs_extract": ("rw_status", ["rw_problem*", "int64_t", "double*", "double", "double*"]),
     "rw_solver_set_weights": ("rw_status", ["rw_solver*", "int64_t", "double*"]),
     "rw_solver_compute_covariance": ("rw_status", ["rw_solver*", "int64_t", "double*", "double*", "int64_t*"]),
     "rw_solver_check_derivatives": ("rw_status", ["rw_solver*", "int64_t", "double*", "double*", "int64_t*", "int64_t*"]),
@@ -85,10 +103,25 @@ FUNCTIONS: dict[str, tuple[str, list[str]]] = {
     "rw_knots_start": ("rw_status", ["rw_solver*"]),
     "rw_knots_get_spline": ("rw_status", ["rw_solver*", "int64_t", "double*", "double*", "double*"]),
     "rw_knots_evaluate": ("rw_status", ["int64_t", "double*", "double*", "int64_t", "double*", "double*"]),
+    "rw_network_create": ("rw_status", ["int64_t", "int64_t*", "char*", "double", "int32_t", "uint64_t", "rw_network**"]),
+    "rw_network_destroy": ("void", ["rw_network*"]),
+    "rw_network_initialize": ("rw_status", ["rw_network*", "uint64_t"]),
+    "rw_network_initialize_shallow": ("rw_status", ["rw_network*", "double", "uint64_t"]),
+    "rw_network_freeze": ("rw_status", ["rw_network*", "int64_t", "int32_t"]),
+    "rw_network_count_parameters": ("rw_status", ["rw_network*", "int64_t*", "int64_t*"]),
+    "rw_network_get_parameters": ("rw_status", ["rw_network*", "int64_t", "double*"]),
+    "rw_network_set_parameters": ("rw_status", ["rw_network*", "int64_t", "double*"]),
+    "rw_network_predict": ("rw_status", ["rw_network*", "int64_t", "int64_t", "double*", "int64_t", "double*", "int32_t"]),
+    "rw_network_fit": ("rw_status", ["rw_network*", "int64_t", "int64_t", "double*", "int64_t", "double*", "int32_t", "double"]),
+    "rw_network_create_problem": ("rw_status", ["rw_network*", "int64_t", "int64_t", "double*", "int64_t", "double*", "int32_t", "double", "int32_t", "int32_t", "rw_problem**"]),
+    "rw_network_get_start": ("rw_status", ["rw_problem*", "int64_t", "double*"]),
+    "rw_network_set_solution": ("rw_status", ["rw_network*", "rw_problem*", "int64_t", "double*"]),
     "rw_problem_set_band": ("rw_status", ["rw_problem*", "int64_t", "int64_t", "rw_band_fn"]),
     "rw_problem_set_jacobian_products": ("rw_status", ["rw_problem*", "rw_product_fn", "rw_product_fn"]),
     "rw_problem_set_gram": ("rw_status", ["rw_problem*", "rw_gram_fn"]),
     "rw_problem_set_preconditioner": ("rw_status", ["rw_problem*", "rw_preconditioner_setup_fn", "rw_preconditioner_solve_fn"]),
     "rw_problem_set_hessian_product": ("rw_status", ["rw_problem*", "rw_action_fn"]),
     "rw_problem_set_third_derivative": ("rw_status", ["rw_problem*", "rw_action_fn"]),
+    "rw_quadratic_create_problem": ("rw_status", ["int64_t", "int64_t", "double*", "double*", "double*", "int32_t", "rw_problem**"]),
+    "rw_quadratic_compute_lipschitz": ("rw_status", ["rw_problem*", "double*"]),
 }
