@@ -400,6 +400,8 @@ module rootward
   public :: rw_monitor_print, rw_monitor_print_c
   public :: rw_option_count, rw_option_count_c
   public :: rw_option_describe, rw_option_describe_c
+  public :: rw_problem_set_blocks, rw_problem_set_blocks_c
+  public :: rw_solver_compute_block_radius, rw_solver_compute_block_radius_c
   public :: rw_certificate_create, rw_certificate_create_c
   public :: rw_certificate_destroy, rw_certificate_destroy_c
   public :: rw_certificate_get, rw_certificate_get_c
@@ -754,6 +756,22 @@ module rootward
       type(c_ptr), value :: methods
       type(c_ptr), value :: help
       integer(c_int32_t) :: rw_option_describe_c
+    end function
+    function rw_problem_set_blocks_c(problem, n, labels) bind(c, name='rw_problem_set_blocks')
+      import
+      type(c_ptr), value :: problem
+      integer(c_int64_t), value :: n
+      type(c_ptr), value :: labels
+      integer(c_int32_t) :: rw_problem_set_blocks_c
+    end function
+    function rw_solver_compute_block_radius_c(solver, n, x, radius) bind(c, &
+        name='rw_solver_compute_block_radius')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int64_t), value :: n
+      type(c_ptr), value :: x
+      type(c_ptr), value :: radius
+      integer(c_int32_t) :: rw_solver_compute_block_radius_c
     end function
     function rw_certificate_create_c(problem, user, n, x0, lipschitz, out) bind(c, &
         name='rw_certificate_create')
@@ -2126,6 +2144,35 @@ contains
     if (present(default_value)) default_value = from_c_text(default_value_c)
     if (present(methods)) methods = from_c_text(methods_c)
     if (present(help)) help = from_c_text(help_c)
+  end function
+  recursive function rw_problem_set_blocks(problem, n, labels)
+    type(rw_problem), intent(in) :: problem
+    integer, intent(in) :: n
+    integer, intent(in), optional :: labels(:)
+    type(c_ptr) :: labels_p
+    integer(c_int64_t), allocatable, target :: labels_c(:)
+    integer :: rw_problem_set_blocks
+    labels_p = c_null_ptr
+    if (present(labels)) allocate(labels_c(ubound(labels, 1) + 1), source=[int(labels, &
+        c_int64_t), 0_c_int64_t])
+    if (present(labels)) labels_p = c_loc(labels_c)
+    rw_problem_set_blocks = int(rw_problem_set_blocks_c(problem%handle, int(n, c_int64_t), &
+        labels_p))
+  end function
+  recursive function rw_solver_compute_block_radius(solver, n, x, radius)
+    type(rw_solver), intent(in) :: solver
+    integer, intent(in) :: n
+    real(c_double), intent(in), optional, target :: x(*)
+    type(c_ptr) :: x_p
+    real(c_double), intent(inout), optional, target :: radius
+    type(c_ptr) :: radius_p
+    integer :: rw_solver_compute_block_radius
+    x_p = c_null_ptr
+    if (present(x)) x_p = c_loc(x)
+    radius_p = c_null_ptr
+    if (present(radius)) radius_p = c_loc(radius)
+    rw_solver_compute_block_radius = int(rw_solver_compute_block_radius_c(solver%handle, int(n, &
+        c_int64_t), x_p, radius_p))
   end function
   recursive function rw_certificate_create(problem, user, n, x0, lipschitz, out)
     type(rw_problem), intent(in) :: problem

@@ -79,6 +79,8 @@ FUNCTIONS: dict[str, tuple[str, list[str]]] = {
     "rw_monitor_print": ("int32_t", ["rw_solver*", "void*"]),
     "rw_option_count": ("int64_t", []),
     "rw_option_describe": ("rw_status", ["int64_t", "char**", "int32_t*", "char**", "char**", "char**", "char**"]),
+    "rw_problem_set_blocks": ("rw_status", ["rw_problem*", "int64_t", "int64_t*"]),
+    "rw_solver_compute_block_radius": ("rw_status", ["rw_solver*", "int64_t", "double*", "double*"]),
     "rw_certificate_create": ("rw_status", ["rw_problem*", "void*", "int64_t", "double*", "double", "rw_certificate**"]),
     "rw_certificate_destroy": ("void", ["rw_certificate*"]),
     "rw_certificate_get": ("rw_status", ["rw_certificate*", "char*", "double*"]),

@@ -1,9 +1,12 @@
+#include "methods/block_newton/block_newton.h"
 #include "methods/families.h"
 
 namespace rootward {
 
 const Family& block_newton_family() {
-  static constexpr Family kFamily{};
+  static constexpr std::array kMethods{
+      MethodEntry{"block-newton", kMinimization, 0, create_method<BlockNewton>}};
+  static constexpr Family kFamily{kMethods, {}};
   return kFamily;
 }
 
