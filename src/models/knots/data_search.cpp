@@ -10,6 +10,7 @@ namespace {
 
 // The global searches cost more than linear time in the knots, and gain little beyond this.
 constexpr Index kMostKnotsToSearch = 128;
+constexpr Index kMostKnotsToHop = 16;
 constexpr int kMaxRelocations = 100;
 
 class DataSearch final : public KnotMethod {
@@ -51,7 +52,9 @@ class DataSearch final : public KnotMethod {
         break;
       case Stage::kPolish: {
         trial_ = current_;
-        const bool has_gained = whole_->polish_once(trial_);
+        const bool can_hop = !is_binned_ && count_ <= kMostKnotsToHop;
+        const bool has_gained =
+            whole_->polish_once(trial_) || (can_hop && whole_->hop(trial_, shown_));
         std::swap(current_, trial_);
         if (!has_gained || ++rounds_ >= 3 * Polisher::kRounds) return Status::kOk;
       }

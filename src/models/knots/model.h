@@ -40,7 +40,7 @@ inline constexpr Option kMaxKnotsOption{
     "max_knots", OptionType::kInt, "[0, 10000000]", "1000000", 1e6, kMinimization, "auto",
     "The most interior knots that a tolerance may take."};
 inline constexpr Option kSamples{
-    "samples", OptionType::kInt, "[16, 10000000]", "2048, or the number of knots", kNaN, kMinimization, "",
+    "samples", OptionType::kInt, "[16, 10000000]", "2048, or one a knot up to 65536", kNaN, kMinimization, "",
     "Points at which a function is first sampled. A feature that they all miss stays unseen."};
 inline constexpr Option kFixing{
     "fixing", OptionType::kString, "sign sufficient slides none", "sign", 0, kMinimization, "block-newton",

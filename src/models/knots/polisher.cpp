@@ -17,6 +17,32 @@ void Polisher::polish(Spline& spline, int rounds) {
   }
 }
 
+bool Polisher::hop(Spline& spline, Spline& trial) {
+  constexpr double kTolerance = 1e-9, kLightDamping = 1e-3;
+  const Points& x = functional_.samples().x;
+  const double before = spline.energy;
+  newton_.minimise(spline, 10, kTolerance, kLightDamping);
+  for (Index j = 1; j < spline.element_count() && !spline.is_exact; ++j) {
+    for (const Index shift : {-1, 1}) {
+      const Index gap = functional_.locate(spline.knots[j], 0) + shift;
+      if (gap < 1 || gap >= length(x) || is_pinned(pins_, spline.knots[j])) continue;
+      const double place = (x[gap - 1] + x[gap]) / 2;
+      const double room = std::min(place - spline.knots[j - 1], spline.knots[j + 1] - place);
+      if (room <= least_width(place, 1)) continue;
+      trial.knots = spline.knots;
+      trial.knots[j] = place;
+      functional_.evaluate(trial);
+      held_ = pins_;
+      held_.insert(std::ranges::upper_bound(held_, place), place);
+      followers_.minimise(trial, 10, 1e-6, kLightDamping);
+      if (trial.energy < 1.001 * spline.energy) polish(trial, 3);
+      if (trial.energy < spline.energy) std::swap(spline, trial);
+    }
+  }
+  sweep_.improve(spline);
+  return before - spline.energy > 1e-7 * spline.energy;
+}
+
 // Adds the best knot, one at a time, for as long as one gains anything.
 void Polisher::grow(Spline& spline, Index count) {
   while (spline.interior_count() < count) {

@@ -14,6 +14,7 @@ class Polisher {
       : pins_(pins),
         functional_(samples, evaluator),
         newton_(functional_, pins, 3),
+        followers_(functional_, held_, 3),
         sweep_(functional_, pins) {}
 
   DataFunctional& functional() { return functional_; }
@@ -25,6 +26,10 @@ class Polisher {
   // Looks beyond the local minimum `base` for a better one, and leaves it in `found`.
   bool escape(Spline& base, Spline& found);
 
+  // Every gap between points holds a slight minimum of its own. Tries each knot in the next gap on
+  // either side, with the others free to follow. Returns whether that gained anything.
+  bool hop(Spline& spline, Spline& trial);
+
  private:
   void grow(Spline& spline, Index count);
   void shrink(Spline& spline, Index count);
@@ -32,6 +37,8 @@ class Polisher {
   const Points& pins_;
   DataFunctional functional_;
   Newton newton_;
+  Points held_;  // The pins, and the knot that hops.
+  Newton followers_;
   Sweep sweep_;
 };
 
