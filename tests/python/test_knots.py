@@ -148,6 +148,18 @@ def test_a_singularity_costs_the_same_at_either_end_and_at_any_level():
     assert_allclose([left.error_estimate, right.error_estimate], 0.0643658, rtol=2e-3)
 
 
+def test_the_largest_error_on_the_square_root_falls_as_the_slides_say():
+    def rate(**keywords):
+        x = np.linspace(0, 1, 2001) ** 4
+        coarse, fine = (
+            approximate(np.sqrt, (0, 1), n, **keywords)(x) - np.sqrt(x) for n in (23, 95)
+        )
+        return np.log(np.abs(coarse).max() / np.abs(fine).max()) / np.log(4)
+
+    assert rate(max_iterations=0) == pytest.approx(0.5, abs=0.01)
+    assert rate() == pytest.approx(1.25, abs=0.05)
+
+
 def test_units_of_a_function_do_not_matter():
     clean = approximate(np.sin, (0, 10), 20).error_estimate
     for u, interval in (
@@ -185,6 +197,7 @@ def test_what_cannot_be_done_is_no_success():
         (lambda: fit([0, 0, 1], [0, 1, 2], tolerance=1e-3), "scatter"),
         (lambda: fit(X, Y[1:], 1), "shape"),
         (lambda: fit(X, Y), "either knots"),
+        (lambda: fit(X, Y, 1, gradient_tolerance=1), "would ignore"),
         (lambda: fit(X, Y, 3, tolerance=0.1), "either knots"),
         (lambda: fit(X, Y, 1, pins=[3, 4]), "pins"),
         (lambda: fit(X, Y, 1, pins=[500]), "not inside"),

@@ -52,6 +52,11 @@ Points KnotMethod::starting_knots() const {
 }
 
 void KnotMethod::start() {
+  if (context_.options.find(kGradientTolerance)) {
+    fail(Status::kInvalidArgument,
+         "a free-knot problem would ignore \"gradient_tolerance\"; give it a tolerance on the "
+         "error instead");
+  }
   current_.knots = starting_knots();
   create_functional();
   functional().evaluate(current_);

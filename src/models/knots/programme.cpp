@@ -53,7 +53,7 @@ void extend(const Parabolas& from, const Segments& s, Index first, Index last, I
   double* const lowest = minima.data();
   const double least = vectorized([=] {
     double result = kInfinity;
-#pragma GCC ivdep
+
     for (Index i = first; i <= last; ++i) {
       const auto [a, b, c] = extended(i);
       lowest[i] = c - b * b / a;
