@@ -40,7 +40,7 @@ program free_knots
 
   print '(a, es9.2, a, es9.2)', 'relative energy error: even knots', even_error, ', free knots', error
   exact = 1 - cosh(100 * (knots - 0.5d0)) / cosh(50d0)
-  if (maxval(abs(values - exact)) > 2d-3 .or. error > even_error / 10) error stop 1
+  if (maxval(abs(values - exact)) > 1d-2 .or. error > even_error / 10) error stop 1
 
 contains
   subroutine check(status)

@@ -41,9 +41,10 @@ void fill_segments(const std::vector<Run>& runs, const Points& grid, Index first
   }
 }
 
-// Extends the best of the states `from[first..last]` by one element, into `to[end]`.
+// Extends the best of the states `from[first..last]` by one element, into `to[end]`. `beyond` holds
+// a and b of what the rest of the data will add.
 void extend(const Parabolas& from, const Segments& s, Index first, Index last, Index end,
-            double ridge, Points& minima, Parabolas& to) {
+            double ridge, std::array<double, 2> beyond, Points& minima, Parabolas& to) {
   const auto extended = [&, ridge](Index i) {
     const double inverse = 1 / (from.a[i] + s.ll[i]), pull = from.b[i] + s.yl[i];
     return std::array{std::abs(s.rr[i] - square(s.lr[i]) * inverse) + ridge,
@@ -56,7 +57,7 @@ void extend(const Parabolas& from, const Segments& s, Index first, Index last, I
 
     for (Index i = first; i <= last; ++i) {
       const auto [a, b, c] = extended(i);
-      lowest[i] = c - b * b / a;
+      lowest[i] = c - square(b + beyond[1]) / (a + beyond[0]);
     }
 #pragma omp simd reduction(min : result)
     for (Index i = first; i <= last; ++i) result = lowest[i] < result ? lowest[i] : result;
@@ -66,6 +67,43 @@ void extend(const Parabolas& from, const Segments& s, Index first, Index last, I
   const auto [a, b, c] = extended(best);
   to.a[end] = a, to.b[end] = b, to.c[end] = c;
   to.previous[end] = best;
+}
+
+// The states by the number of elements used. `opposite` are those of the mirrored problem, or none.
+std::vector<Parabolas> find_states(const std::vector<Run>& runs, const Points& grid,
+                                   const Points& pins, Index elements, double ridge,
+                                   const std::vector<Parabolas>& opposite) {
+  const Index size = length(grid);
+  std::vector<Parabolas> states(elements + 1, Parabolas(size));
+  states[0].c[0] = 0;
+  Segments segments(size);
+  Points minima(size);
+  for (Index end = 1, barrier = 0; end < size; ++end) {
+    fill_segments(runs, grid, barrier, end, ridge, segments);
+    const Index rest = size - 1 - end, fewest = std::max<Index>(1, elements - rest);
+    for (Index used = fewest; used <= std::min(end, elements - (rest > 0 ? 1 : 0)); ++used) {
+      const Index first = std::max(barrier, used - 1);
+      std::array<double, 2> beyond{};
+      if (!opposite.empty())
+        beyond = {opposite[elements - used].a[rest], opposite[elements - used].b[rest]};
+      extend(states[used - 1], segments, first, used == 1 ? first : end - 1, end, ridge, beyond,
+             minima, states[used]);
+    }
+    if (is_pinned(pins, grid[end])) barrier = end;
+  }
+  return states;
+}
+
+Points mirrored(const Points& points) {
+  Points result(points.size());
+  std::transform(points.rbegin(), points.rend(), result.begin(), std::negate{});
+  return result;
+}
+
+std::vector<Run> mirrored(const std::vector<Run>& runs) {
+  std::vector<Run> result(runs.rbegin(), runs.rend());
+  for (Run& run : result) run.x = -run.x, run.slope = -run.slope;
+  return result;
 }
 
 }  // namespace
@@ -82,20 +120,10 @@ Points choose_by_programme(const DataFunctional& functional, const Points& candi
     first = end;
   }
   const double ridge = 1e-11 * weight / static_cast<double>(size);
-  std::vector<Parabolas> states(elements + 1, Parabolas(size));
-  states[0].c[0] = 0;
-  Segments segments(size);
-  Points minima(size);
-  for (Index end = 1, barrier = 0; end < size; ++end) {
-    fill_segments(runs, candidates, barrier, end, ridge, segments);
-    const Index fewest = std::max<Index>(1, elements - (size - 1 - end));
-    for (Index used = fewest; used <= std::min(end, elements - (end + 1 < size ? 1 : 0)); ++used) {
-      const Index first = std::max(barrier, used - 1);
-      extend(states[used - 1], segments, first, used == 1 ? first : end - 1, end, ridge, minima,
-             states[used]);
-    }
-    if (is_pinned(pins, candidates[end])) barrier = end;
-  }
+  // A first pass from the right tells each choice what lies ahead of it.
+  const std::vector<Parabolas> states = find_states(
+      runs, candidates, pins, elements, ridge,
+      find_states(mirrored(runs), mirrored(candidates), mirrored(pins), elements, ridge, {}));
   if (!std::isfinite(states[elements].c[size - 1])) return {};
   Points knots(elements + 1);
   for (Index used = elements, at = size - 1; used >= 0; at = states[used--].previous[at]) {

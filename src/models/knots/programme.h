@@ -6,7 +6,7 @@ namespace rootward::knots {
 
 // Chooses `count` interior knots, the pins among them, from the candidates; empty if it cannot.
 // A dynamic programme over (elements used, candidate), in O(count * candidates^2). Each state keeps
-// only the parabola in its value that has the lowest minimum, so the result is good but not exact.
+// only the one parabola in its value that promises most, so the result is good but not exact.
 Points choose_by_programme(const DataFunctional& functional, const Points& candidates,
                            const Points& pins, Index count);
 
