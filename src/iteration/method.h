@@ -6,6 +6,7 @@
 
 #include "iteration/options.h"
 #include "iteration/progress.h"
+#include "local_model/jacobian.h"
 #include "problem/bounds.h"
 #include "problem/evaluator.h"
 
@@ -22,6 +23,7 @@ struct Context {
   Point make_point() const {
     return {problem.n, problem.kind == kMinimization ? problem.n : problem.m};
   }
+  Environment environment() { return {problem, spaces, bounds, evaluator}; }
   // Whether any process has a bound.
   bool is_bounded() const { return spaces.unknowns.any(bounds.any()); }
 

@@ -39,7 +39,7 @@ class Progress {
   void start() {
     current.merit = best_.merit = kInfinity;
     gradient_norm = kNaN;
-    moves_ = 0;
+    moves_ = counted_moves_ = 0;
     message.set("the solve has not ended");
   }
 
@@ -57,6 +57,9 @@ class Progress {
 
   const Point& best() const { return best_.merit < current.merit ? best_ : current; }
   Index moves() const { return moves_; }
+  // Whether the iterate has moved since the solver last counted an iteration.
+  bool has_uncounted_move() const { return moves_ != counted_moves_; }
+  void count_iteration() { counted_moves_ = moves_; }
 
   // Ways for a step to end the solve. `reason` must be a literal.
   Status succeed(const char* reason) {
@@ -74,6 +77,7 @@ class Progress {
  private:
   Point best_;
   Index moves_ = 0;
+  Index counted_moves_ = 0;
 };
 
 }  // namespace rootward

@@ -1,6 +1,7 @@
 #include "linalg/space.h"
 
 #include "base/failure.h"
+#include "base/random.h"
 #include "linalg/simd.h"
 
 namespace rootward {
@@ -23,6 +24,13 @@ double Space::rescaled_norm(ConstVector values) const {
   if (peak == 0 || peak == kInfinity) return peak;
   return peak * std::sqrt(sum(
                     sum_over(length(values), [=](Index i) { return square(values[i] / peak); })));
+}
+
+void fill_with_pattern(const Space& space, std::uint64_t seed, Vector values) {
+  const auto kernel = [random = RandomStream(seed), offset = space.offset(), values] {
+    for (Index i = 0; i < length(values); ++i) values[i] = random.pattern(offset + i);
+  };
+  length(values) < kShortVector ? kernel() : vectorized(kernel);
 }
 
 }  // namespace rootward

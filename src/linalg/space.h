@@ -79,6 +79,9 @@ struct Spaces {
   Space world;  // Split whenever either of the others is; for verdicts on callbacks and time.
 };
 
+// Entries of either sign and of size 1/2 to 1, the same however the space is split.
+void fill_with_pattern(const Space& space, std::uint64_t seed, Vector values);
+
 // The norm of a vector that is whole on this process.
 inline double norm(ConstVector values) { return Space().norm(values); }
 

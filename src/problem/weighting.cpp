@@ -18,7 +18,7 @@ void Weighting::configure(ConstVector weights, Loss loss, double scale) {
 }
 
 void Weighting::apply(Vector f) const {
-  for (Index i = 0; i < length(weights_); ++i) f[i] = weights_[i] == 0 ? 0 : weights_[i] * f[i];
+  for (Index i = 0; i < length(weights_); ++i) f[i] = weigh(weights_[i], f[i]);
   if (!is_robust()) return;
   for (double& entry : f) entry = robust_residual(entry);
 }

@@ -6,6 +6,9 @@ namespace rootward {
 
 enum class Loss { kLinear, kHuber, kSoftL1, kCauchy };
 
+// A row of weight zero counts as zero whatever the callbacks give for it, NaN included.
+inline double weigh(double weight, double value) { return weight == 0 ? 0 : weight * value; }
+
 // Weights and a robust loss rho, as a change of residuals: with z = w F / scale,
 // r = scale sign(z) sqrt(rho(z^2)). Methods then see a plain sum of squares of r.
 class Weighting {
@@ -15,8 +18,8 @@ class Weighting {
 
   bool is_plain() const { return length(weights_) == 0 && loss_ == Loss::kLinear; }
   bool is_robust() const { return loss_ != Loss::kLinear; }
-  // A dropped row counts as zero whatever the callbacks give for it.
-  bool drops(Index row) const { return length(weights_) > 0 && weights_[row] == 0; }
+
+  Index used_rows(Index m) const { return m - std::ranges::count(weights_, 0.0); }
 
   // F becomes r.
   void apply(Vector f) const;

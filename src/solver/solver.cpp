@@ -139,9 +139,9 @@ Status Solver::advance() {
         "the limit max_iterations = %" PRId64 " was reached; raise it to resume", iteration_limit_);
   }
   context_.evaluator.check_time();
-  const Index moves_before = progress.moves();
   const Status status = method_->step();
-  if (status != Status::kContinue && progress.moves() == moves_before) return status;
+  if (status != Status::kContinue && !progress.has_uncounted_move()) return status;
+  progress.count_iteration();
   ++iterations_;
   status_ = status;
   const bool wants_stop = monitor_ != nullptr && monitor_(monitor_handle_, monitor_context_) != 0;

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "local_model/dense_jacobian.h"
+#include "local_model/factorization.h"
+
+namespace rootward {
+
+// Solves with a dense square A in the cheapest way that works. Broyden's update repairs an
+// approximate inverse, so a few GMRES steps or a float32 LU often serve.
+class DenseSquareSolver final : public SquareSolver, private LinearMap {
+ public:
+  // `storage` has room for A.
+  DenseSquareSolver(ScaledSystem& system, Evaluator& evaluator, const DenseJacobian& jacobian, Vector storage);
+
+  void invalidate() override { is_ready_ = false; }
+  void restart(bool is_exact) override;
+  std::optional<Measure> solve(ScaledResidual& g, Vector d) override;
+  double useful_contraction() const override { return 0.9; }
+  void reduce(ScaledResidual& g, Vector d) override;
+  double condition() override;
+
+ private:
+  // Within one solve the choice only moves down this list.
+  enum class Way { kUndecided, kKrylov, kFloat, kDouble };
+
+  void apply(ConstVector v, Vector out) override { system_.apply(v, out); }
+  void apply_transposed(ConstVector u, Vector out) override { system_.apply_transposed(u, out); }
+  void precondition(ConstVector v, Vector out) override { multiply_entries(inverse_diagonal_, v, out); }
+
+  void invert_diagonal();
+  Way choose();
+  bool factor_in_float();
+  bool factor();
+  void solve_in_place(Vector v);
+  MatrixView<float> float_factors() const { return {reinterpret_cast<float*>(factors_.data), factors_.rows, factors_.rows}; }
+
+  Evaluator& evaluator_;
+  const DenseJacobian& jacobian_;
+  Matrix factors_;
+  Array<std::int32_t> pivots_;
+  Way way_ = Way::kDouble;
+  bool is_ready_ = false;
+  std::optional<Gmres> gmres_;
+  Buffer inverse_diagonal_, probe_, direction_, image_;
+  Array<float> narrowed_;
+};
+
+}  // namespace rootward

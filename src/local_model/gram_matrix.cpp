@@ -1,0 +1,67 @@
+#include "local_model/gram_matrix.h"
+
+namespace rootward {
+namespace {
+
+// With this few columns the Gram kernel runs inline, and wants its panel in the first-level cache.
+constexpr Index kNarrow = 12;
+
+Index panel_length(Index order, Index long_side) {
+  return std::clamp<Index>(long_side, 1, order <= kNarrow ? 384 : std::max<Index>(512, 32768 / order));
+}
+
+}  // namespace
+
+GramBuilder::GramBuilder(const DenseJacobian& jacobian, Index m, Index n, Index order)
+    : jacobian_(jacobian),
+      panel_length_(panel_length(order, std::max(m, n))),
+      panel_(panel_length_ * order) {
+  if (order > kNarrow && m != n) {
+    float_panel_.resize(panel_length_ * order);
+    float_gram_.resize(order * order);
+  }
+}
+
+// gram = op(source) op(source)'.
+template <class T>
+void GramBuilder::accumulate(const ScaledMatrix& source, Op op, T* panel, MatrixView<T> gram) const {
+  const Index total = op == Op::kPlain ? source.matrix.columns : source.matrix.rows;
+  std::fill_n(gram.data, gram.rows * gram.columns, T{0});
+  for (Index start = 0; start < total; start += panel_length_) {
+    const Index count = std::min(panel_length_, total - start);
+    const auto block = op == Op::kPlain ? MatrixView<T>{panel, gram.rows, count} : MatrixView<T>{panel, count, gram.rows};
+    source.copy_block(op == Op::kPlain ? 0 : start, op == Op::kPlain ? start : 0, block);
+    gram_update(block, op, Triangle::kUpper, gram, 1);
+  }
+}
+
+void GramBuilder::build(const Diagonal& rows, const Diagonal& columns, bool is_wide, bool in_float, Matrix gram) {
+  const ScaledMatrix source = jacobian_.scaled(rows, columns);
+  const Op op = is_wide ? jacobian_.op() : flipped(jacobian_.op());
+  if (!in_float || length(float_gram_) == 0) return accumulate(source, op, panel_.data(), gram);
+  accumulate(source, op, float_panel_.data(), {float_gram_.data(), gram.rows, gram.columns});
+  std::ranges::copy(float_gram_, gram.data);
+}
+
+void GramBuilder::build_normal_equations(ConstVector f, Matrix gram, Vector gradient) {
+  const Index order = gram.rows;
+  const Matrix stored = jacobian_.stored();
+  const Diagonal identity;
+  fill(view(gram.data, order * order), 0);
+  fill(gradient, 0);
+  for (Index start = 0; start < length(f); start += panel_length_) {
+    const Index count = std::min(panel_length_, length(f) - start);
+    Op op = flipped(jacobian_.op());
+    Matrix block = op == Op::kPlain ? stored.block(0, start, order, count) : stored.block(start, 0, count, order);
+    if (op == Op::kPlain && order <= kNarrow) {
+      const Matrix turned{panel_.data(), count, order};
+      ScaledMatrix{block, identity, identity}.copy_transposed(turned);
+      block = turned;
+      op = Op::kTranspose;
+    }
+    gram_update(block, op, Triangle::kUpper, gram, 1);
+    multiply(block, op, f.subspan(start, count), gradient, 1, 1);
+  }
+}
+
+}  // namespace rootward

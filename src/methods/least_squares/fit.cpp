@@ -1,0 +1,213 @@
+// The descent of a Fit. fit_ending.cpp decides what its end point is.
+#include "methods/least_squares/fit.h"
+
+#include "linalg/simd.h"
+
+namespace rootward {
+namespace {
+
+constexpr Index kMostCorrections = 40;
+
+}  // namespace
+
+Fit::Fit(Context& context, FitStrategy strategy)
+    : context_(context), strategy_(strategy), linearization_(context.environment(), false), region_(context, linearization_),
+      root_test_(context), verdict_(context), x0_(context.problem.n), column_norms_(context.problem.n), largest_norms_(context.problem.n),
+      candidate_(context.make_point()) {
+  region_.start(kMostCorrections);
+}
+
+void Fit::start() {
+  const Options& options = context_.options;
+  LinearizationPolicy policy;
+  policy.is_bounded = context_.is_bounded();
+  policy.uses_cgls = options.flag(kInnerSolver);
+  linearization_.restart(policy);
+  region_.start(strategy_ == FitStrategy::kCorrected ? kMostCorrections : 0);
+  accelerates_ = strategy_ == FitStrategy::kGeodesic && options.flag(kGeodesicAcceleration) && !policy.uses_cgls;
+  context_.evaluate_start();
+  copy(context_.progress.current.x, x0_);
+  root_test_.start();
+  accuracy_ = Accuracy::kForward;
+  start_norm_ = context_.progress.current.merit;
+  candidate_.merit = kInfinity;
+  rounds_ = 0;
+  has_had_full_rank_ = false;
+  begin_descent();
+}
+
+void Fit::begin_descent() {
+  phase_ = Phase::kLinearize;
+  is_first_jacobian_ = true;
+  last_unjudged_fall_ = kInfinity;
+}
+
+Status Fit::step() {
+  for (;;) {
+    const Status status = advance();
+    if (status == Status::kOk && context_.progress.current.merit == 0) context_.progress.gradient_norm = 0;
+    if (status != Status::kContinue) return status;
+    if ((phase_ == Phase::kLinearize || phase_ == Phase::kCorrect) && context_.progress.has_uncounted_move()) return status;
+  }
+}
+
+Status Fit::advance() {
+  switch (phase_) {
+    case Phase::kLinearize: return linearize();
+    case Phase::kPropose: return propose();
+    case Phase::kEvaluate: return evaluate();
+    case Phase::kJudge: return judge();
+    case Phase::kNudge: return nudge();
+    case Phase::kCorrect: correct(); break;
+    case Phase::kAccelerate:
+      if (region_.accelerate()) {
+        phase_ = Phase::kEvaluate;
+      } else {
+        region_.radius = region_.step().length / 2;
+        phase_ = Phase::kPropose;
+      }
+      break;
+    case Phase::kSnap:
+      if (root_test_.snap_to_zero(region_.change(), true)) return root_test_.succeed();
+      close_run();
+      break;
+  }
+  return Status::kContinue;
+}
+
+Status Fit::linearize() {
+  Progress& progress = context_.progress;
+  const Point& current = progress.current;
+  if (const Status status = root_test_.judge_by_norm(current.merit); status != Status::kContinue) return status;
+  Jacobian& jacobian = linearization_.jacobian();
+  const bool is_evaluated = linearization_.evaluate(current.x, current.f, accuracy_);
+  if (!is_evaluated || !linearization_.measure_columns(current.f, current.merit, column_norms_)) {
+    if (is_evaluated) jacobian.blame();
+    return progress.give_up(Status::kEvaluationFailed, "no Jacobian at |F| = %.6g: %s", current.merit, context_.evaluator.fault().text());
+  }
+  // A residual that is vanishing may be on its way to a root with zero components.
+  has_terms_ = current.merit <= 1e-6 * start_norm_ && root_test_.measure_terms(jacobian, current, false);
+  rescale();
+  linearization_.set_forcing(current.merit, 0);
+  region_.aim();
+
+  const Spaces& spaces = context_.spaces;
+  const ConstVector gradient = region_.gradient();
+  const Vector free_gradient = region_.trial().x;
+  for (Index j = 0; j < length(gradient); ++j) {
+    free_gradient[j] = context_.bounds.blocks(j, current.x[j], -gradient[j]) ? 0 : gradient[j];
+  }
+  progress.gradient_norm = current.merit * spaces.unknowns.norm(free_gradient);
+  terms_ = spaces.unknowns.sum(sum_over(length(gradient), [&](Index j) { return column_norms_[j] * std::abs(current.x[j]); }));
+  rounding_ = 4 * kEpsilon * (1 + terms_ / current.merit);
+  has_terms_ ? root_test_.renew(current) : root_test_.remember(current.x);
+
+  has_had_full_rank_ = has_had_full_rank_ || linearization_.has_full_rank();
+  is_gamble_ = std::exchange(is_first_jacobian_, false);
+  if (is_gamble_) {
+    const double by_residual = 0.07 * std::sqrt(static_cast<double>(spaces.residuals.global_size())) * current.merit;
+    cautious_radius_ = std::max(region_.scaled_size_of_x(), by_residual);
+    region_.radius = kInfinity;
+  }
+  was_blocked_ = false;
+  meets_gradient_tolerance_ = progress.gradient_norm <= context_.options.real(kGradientTolerance);
+  phase_ = meets_gradient_tolerance_ ? Phase::kJudge : Phase::kPropose;
+  return Status::kContinue;
+}
+
+void Fit::rescale() {
+  const Space& unknowns = context_.spaces.unknowns;
+  for (Index j = 0; j < length(column_norms_); ++j) {
+    largest_norms_[j] = std::max(is_first_jacobian_ ? 0 : largest_norms_[j], column_norms_[j]);
+  }
+  Diagonal& columns = linearization_.system().columns;
+  if (linearization_.is_wide() || !linearization_.scales_columns()) {
+    // With too few equations users expect the Euclidean shortest step, unless their units forbid it.
+    const double largest = unknowns.max(max_abs(largest_norms_));
+    const auto is_outlier = [&](Index j) { return largest_norms_[j] > 0 && largest_norms_[j] < 1e-6 * largest; };
+    const bool is_uniform = !linearization_.scales_columns() || (is_first_jacobian_ ? !unknowns.any_of(is_outlier) : columns.is_uniform());
+    if (is_uniform) return columns.set_uniform(largest > 1e-300 ? 1 / largest : 1);
+  }
+  const Vector scales = columns.edit();
+  for (Index j = 0; j < length(scales); ++j) scales[j] = largest_norms_[j] > 1e-300 ? 1 / largest_norms_[j] : 0;
+}
+
+Status Fit::propose() {
+  const Step& step = region_.propose();
+  if (is_gamble_) {
+    is_gamble_ = step.length > 1.25 * cautious_radius_;
+    region_.radius = cautious_radius_;
+  }
+  if (std::isnan(step.fall)) {
+    return context_.progress.give_up(Status::kEvaluationFailed, "no step at |F| = %.6g: %s", context_.progress.current.merit, context_.evaluator.fault().text());
+  }
+  const double fall = region_.free_fall();
+  const bool is_limited_by_differences = !context_.problem.has_derivative() && accuracy_ == Accuracy::kForward && step.is_full && fall < 1e-10;
+  const double negligible = std::max(1e-18, square(4 * kEpsilon * terms_ / context_.progress.current.merit));
+  // Below the rounding of the cost, only undamped steps that go on shrinking are worth taking.
+  const bool is_spent = fall <= 16 * rounding_ && !(step.is_full && fall < 0.9 * last_unjudged_fall_);
+  if (step.length == 0 || fall <= negligible || is_limited_by_differences || is_spent) {
+    stop();
+  } else {
+    phase_ = accelerates_ && !step.is_full ? Phase::kAccelerate : Phase::kEvaluate;
+  }
+  return Status::kContinue;
+}
+
+// Forward differences limit the answer, so central ones get the last word.
+void Fit::stop() {
+  if (context_.problem.has_derivative() || accuracy_ == Accuracy::kCentral) {
+    phase_ = Phase::kJudge;
+    return;
+  }
+  accuracy_ = Accuracy::kCentral;
+  region_.radius = std::max({region_.radius, 1e-3 * region_.scaled_size_of_x(), 1e-3 * context_.progress.current.merit});
+  last_unjudged_fall_ = kInfinity;
+  phase_ = Phase::kLinearize;
+}
+
+Status Fit::evaluate() {
+  region_.evaluate();
+  const Step& step = region_.step();
+  if (region_.trials() == 1 && region_.reached() == kInfinity) was_blocked_ = true;
+  // A step beyond the cautious radius stands only if the problem proves linear along it.
+  if (std::exchange(is_gamble_, false) && !(std::abs(region_.gain() - 1) < 1e-3)) {
+    phase_ = Phase::kPropose;
+    return Status::kContinue;
+  }
+  const bool is_unjudged = step.fall <= 16 * rounding_;
+  if (is_unjudged ? square(region_.reached()) <= 1 + 16 * rounding_ : region_.improves()) {
+    region_.accept();
+    if (is_unjudged && region_.free_fall() <= 16 * rounding_) last_unjudged_fall_ = region_.free_fall();
+    if (const Status status = root_test_.judge_by_norm(context_.progress.current.merit); status != Status::kContinue) return status;
+  }
+  if (is_unjudged && region_.is_at_iterate()) {
+    phase_ = Phase::kLinearize;
+  } else if (!is_unjudged && region_.can_correct() && wants_correction()) {
+    phase_ = Phase::kCorrect;
+  } else if (has_terms_ && region_.is_at_iterate()) {
+    phase_ = Phase::kSnap;
+  } else {
+    close_run();
+  }
+  return Status::kContinue;
+}
+
+// Where the model removes most of F, as in a root problem, the run is Broyden's. Elsewhere the
+// update would mislead, and corrections only recover the predicted fall along a curved valley.
+bool Fit::wants_correction() const {
+  const double fall = region_.step().fall;
+  if (fall > 0.75) return region_.is_contracting();
+  const auto shortfall = [&](double reached) { return square(reached) - (1 - 0.75 * fall); };
+  return shortfall(region_.reached()) > 0 && (region_.trials() == 1 || shortfall(region_.reached()) < 0.9 * shortfall(region_.reached_before()));
+}
+
+void Fit::correct() {
+  if (!(region_.correct(region_.step().fall > 0.75) <= region_.step().length)) return close_run();
+  region_.take_correction();
+  phase_ = Phase::kEvaluate;
+}
+
+void Fit::close_run() { phase_ = region_.close() ? Phase::kLinearize : Phase::kPropose; }
+
+}  // namespace rootward

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "iteration/fit_verdict.h"
+#include "iteration/root_test.h"
+#include "methods/trust_region.h"
+
+namespace rootward {
+
+// clang-format off
+inline constexpr Option kGeodesicAcceleration{
+    "geodesic_acceleration", OptionType::kInt, "[0, 1]", "1", 1, kLeastSquares, "lm",
+    "1: bend each damped step along the curvature of F, at one more evaluation."};
+inline constexpr Option kInnerSolver{
+    "inner_solver", OptionType::kString, "direct cgls", "direct", 0, kLeastSquares, "lm",
+    "How a step is solved for: by a factorisation, or inexactly by conjugate gradients."};
+// clang-format on
+
+enum class FitStrategy {
+  kCorrected,  // "auto": steps are corrected with the same factors before a new Jacobian.
+  kGeodesic,   // "lm": Levenberg-Marquardt, with geodesic acceleration.
+};
+
+// Least squares by a trust region, in unknowns scaled by the largest column norms so far.
+class Fit final : public Method {
+ public:
+  Fit(Context& context, FitStrategy strategy);
+
+  void start() override;
+  Status step() override;
+
+ private:
+  enum class Phase { kLinearize, kPropose, kAccelerate, kEvaluate, kSnap, kCorrect, kJudge, kNudge };
+
+  Status advance();
+  void begin_descent();
+  Status linearize();
+  void rescale();
+  Status propose();
+  Status evaluate();
+  bool wants_correction() const;
+  void correct();
+  void close_run();
+  void stop();
+  FitState state();
+  bool measure_terms();
+  Status judge();
+  Status rule_out_saddle();
+  Status nudge();
+
+  Context& context_;
+  FitStrategy strategy_;
+  Linearization linearization_;
+  TrustRegion region_;
+  RootTest root_test_;
+  FitVerdict verdict_;
+
+  Phase phase_ = Phase::kLinearize;
+  Accuracy accuracy_ = Accuracy::kForward;
+  bool accelerates_ = false;
+  bool is_first_jacobian_ = true;
+  bool is_gamble_ = false;
+  bool has_terms_ = false;
+  bool was_blocked_ = false;
+  bool meets_gradient_tolerance_ = false;
+  double cautious_radius_ = 0;
+  double start_norm_ = 0;
+  double terms_ = 0;     // A bound on the norm of |J||x|.
+  double rounding_ = 0;  // Of |F|^2, relative.
+  double last_unjudged_fall_ = kInfinity;
+  double candidate_gradient_norm_ = 0;
+  bool has_had_full_rank_ = false;
+  int rounds_ = 0;
+  Buffer x0_, column_norms_, largest_norms_;
+  Point candidate_;  // The best point that has passed the verdict, but might be a saddle.
+};
+
+}  // namespace rootward

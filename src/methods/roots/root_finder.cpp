@@ -1,0 +1,154 @@
+#include "methods/roots/root_finder.h"
+
+#include "base/random.h"
+#include "methods/roots/options.h"
+
+namespace rootward {
+namespace {
+
+constexpr Index kUsualHistory = 40;
+
+}  // namespace
+
+RootFinder::RootFinder(Context& context, RootStrategy strategy)
+    : context_(context), strategy_(strategy), linearization_(context.environment(), strategy != RootStrategy::kEverything),
+      test_(context), descent_(context, linearization_, test_), diagnosis_(context, linearization_, test_),
+      tiny_(strategy == RootStrategy::kEverything ? TinyNewton::create(context, test_) : nullptr), x0_(context.problem.n) {
+  descent_.begin(Stage::kDescent, kUsualHistory);  // Reserves the history.
+}
+
+Index RootFinder::default_iteration_limit() const {
+  return Method::default_iteration_limit() * (1 + context_.options.integer(kRestarts));
+}
+
+void RootFinder::start() {
+  const Phase last_success = std::exchange(last_success_, Phase::kDiagnose);
+  const bool may_reuse = context_.options.flag(kReuseJacobian) && context_.problem.form != JacobianForm::kOperator;
+  reusable_ = may_reuse ? last_success : Phase::kDiagnose;
+  context_.evaluate_start();
+  copy(context_.progress.current.x, x0_);
+  test_.start();
+  phase_ = Phase::kJudgeStart;
+  relocations_ = 0;
+  was_blocked_ = false;
+}
+
+Status RootFinder::step() {
+  for (;;) {
+    const Status status = advance();
+    if (status == Status::kOk) last_success_ = phase_ == Phase::kJudgeStart ? reusable_ : phase_;
+    if (status != Status::kContinue) return status;
+    const bool is_resting = phase_ != Phase::kDescend || descent_.is_between_iterations();
+    if (is_resting && context_.progress.has_uncounted_move()) return status;
+  }
+}
+
+void RootFinder::begin_descent(Stage stage, bool reuses_factors) {
+  const Options& options = context_.options;
+  if (!is_escape(stage)) {
+    LinearizationPolicy policy;
+    policy.is_bounded = context_.is_bounded();
+    if (strategy_ != RootStrategy::kEverything) policy.rcond = options.real(kRcond);
+    reuses_factors = reuses_factors && policy.is_bounded == was_bounded_;
+    linearization_.restart(policy, reuses_factors);
+    was_bounded_ = policy.is_bounded;
+  }
+  if (stage == Stage::kDescent && relocations_ == 0) descent_.scaling().forget();
+  const auto history = static_cast<Index>(options.find(kHistory).value_or(kUsualHistory));
+  descent_.begin(stage, strategy_ == RootStrategy::kNewton ? 0 : history, reuses_factors);
+  stage_ = stage;
+  phase_ = Phase::kDescend;
+}
+
+Status RootFinder::advance() {
+  Progress& progress = context_.progress;
+  switch (phase_) {
+    case Phase::kJudgeStart:
+      if (const Status status = test_.judge_by_norm(progress.current.merit); status != Status::kContinue) return status;
+      if (!tiny_) {
+        begin_descent(Stage::kDescent, reusable_ == Phase::kDescend);
+        break;
+      }
+      tiny_->begin(reusable_ == Phase::kTiny);
+      phase_ = Phase::kTiny;
+      [[fallthrough]];
+    case Phase::kTiny:
+      if (const std::optional<Status> status = tiny_->step()) return *status;
+      phase_ = Phase::kLeaveTiny;
+      break;
+    case Phase::kLeaveTiny:
+      if (&progress.best() != &progress.current) {
+        descent_.scratch().assign(progress.best());
+        progress.move_to(descent_.scratch());
+      }
+      begin_descent(Stage::kDescent);
+      break;
+    case Phase::kDescend:
+      if (const std::optional<Status> status = descent_.advance()) return *status;
+      if (stage_ == Stage::kDescent && relocations_ == 0) was_blocked_ = descent_.was_blocked();
+      phase_ = Phase::kTestNoise;
+      break;
+    case Phase::kTestNoise: return test_noise();
+    case Phase::kRelocate:
+      relocate();
+      return test_.judge_by_norm(progress.current.merit);
+    case Phase::kDiagnose: return diagnosis_.explain(x0_, was_blocked_, descent_.scratch());
+  }
+  return Status::kContinue;
+}
+
+// A stage has ended: perhaps on a root that F's noise hides. If not, on to the next.
+Status RootFinder::test_noise() {
+  const Point& current = context_.progress.current;
+  if (!test_.has_tolerance() && descent_.has_jacobian() && test_.measure_terms(linearization_.jacobian(), current, true) && test_.is_root_to_noise(current)) {
+    return test_.succeed();
+  }
+  if (strategy_ != RootStrategy::kEverything) {
+    phase_ = Phase::kDiagnose;
+  } else if (!is_escape(stage_)) {
+    begin_descent(stage_ == Stage::kDescent ? Stage::kEscape : Stage::kSecondEscape);
+  } else {
+    phase_ = relocations_ <= context_.options.integer(kRestarts) ? Phase::kRelocate : Phase::kDiagnose;
+  }
+  return Status::kContinue;
+}
+
+// In turn: around x0, around a tenth of it, and around 0.
+void RootFinder::place_restart(Vector x) const {
+  const Space& unknowns = context_.spaces.unknowns;
+  const RandomStream random(relocations_);
+  const double size = std::max(unknowns.norm(x0_), 1.0) / std::sqrt(static_cast<double>(unknowns.global_size()));
+  const double shrink = std::array{0.0, 1.0, 0.1}[relocations_ % 3];
+  for (Index j = 0; j < length(x); ++j) {
+    x[j] = shrink * x0_[j] + 0.3 * (shrink > 0 ? shrink * size : 1) * random.normal(unknowns.offset() + j);
+  }
+}
+
+// The second descent starts next to x0, off any symmetry that held the first; restarts go further.
+void RootFinder::relocate() {
+  Point& start = descent_.scratch();
+  if (relocations_ == 0) {
+    fill_with_pattern(context_.spaces.unknowns, 1, start.x);
+    for (Index j = 0; j < length(x0_); ++j) {
+      const double nudge = 0.01 * start.x[j] * (x0_[j] != 0 ? std::abs(x0_[j]) : descent_.scaling().typical(j));
+      start.x[j] = x0_[j] + context_.bounds.step_inside(j, x0_[j], nudge);
+    }
+  } else {
+    place_restart(start.x);
+  }
+  context_.bounds.project(start.x);
+  start.merit = context_.evaluator.residual(start.x, start.f);
+  if (start.merit == kInfinity && relocations_ == 0) {
+    copy(x0_, start.x);
+    start.merit = context_.evaluator.residual(start.x, start.f);
+  }
+  ++relocations_;
+  if (start.merit < kInfinity) {
+    context_.progress.move_to(start);
+    begin_descent(relocations_ == 1 ? Stage::kSecondDescent : Stage::kDescent);
+  } else if (relocations_ > context_.options.integer(kRestarts)) {
+    phase_ = Phase::kDiagnose;
+  }
+}
+
+}  // namespace rootward
