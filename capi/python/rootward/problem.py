@@ -13,6 +13,8 @@ __all__ = ["Problem"]
 
 Function = Callable[..., Any]
 
+_PLAIN_VALUES = frozenset([list, tuple, float, np.float64])
+
 
 class Problem(Handle):
     """Owns an rw_problem of n unknowns and m residuals (0 for minimisation). A model does:
@@ -88,7 +90,7 @@ class Problem(Handle):
                     value = first[1]
                 else:
                     value = functions[name](x, *args) if args else functions[name](x)
-                if type(value) is list:
+                if type(value) in _PLAIN_VALUES:
                     value = array(value)
                 if type(value) is not ndarray or value.dtype is not FLOAT or value.shape != shape:
                     value = convert(value, label, shape)
