@@ -23,6 +23,8 @@ struct Suite {
   int slack;     // For differences or random units: the last few cases are chaotic.
 };
 
+void PrintTo(const Suite& suite, std::ostream* stream) { *stream << suite.name; }
+
 // Random units reweight the rows of an overdetermined system, which moves its local minima.
 constexpr std::array kSuites = {Suite{"Square", MghSuite::kSquare, 62, 2},
                                 Suite{"FirstRowDropped", MghSuite::kFirstRowDropped, 61, 2},
