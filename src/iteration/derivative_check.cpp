@@ -103,22 +103,21 @@ WorstEntry DerivativeCheck::worst_entry(Jacobian* jacobian, const Point& point, 
   return worst;
 }
 
-Message DerivativeCheck::describe_mismatch(Jacobian& jacobian, const Point& point, Point& scratch) {
+std::optional<Message> DerivativeCheck::find_wrong_entry(Jacobian& jacobian, const Point& point, Point& scratch) {
   constexpr Index kMostColumns = 2000;
-  Message message;
-  if (!context_.problem.has_derivative()) {
-    message.set("F is too noisy or too rough for a finite-difference Jacobian; give the Jacobian, or a tolerance");
-    return message;
-  }
-  message.set("the Jacobian disagrees with finite differences");
-  if (context_.spaces.world.is_split() || context_.problem.n > kMostColumns) return message;
+  const Problem& problem = context_.problem;
+  if (!problem.has_derivative() || problem.distribution.is_split() || problem.n > kMostColumns) return std::nullopt;
   const WorstEntry worst = worst_entry(&jacobian, point, scratch);
-  if (worst.error > 1e-4) {
-    message.append(" at row %" PRId64 ", column %" PRId64 " (given %.6g, expected %.6g)", worst.row, worst.column, worst.given, worst.expected);
-  } else {
-    message.append(", or F is noisy or not smooth there");
-  }
+  if (!worst.is_wrong()) return std::nullopt;
+  Message message;
+  message.format("the Jacobian disagrees with finite differences at row %" PRId64 ", column %" PRId64 " (given %.6g, expected %.6g)", worst.row, worst.column, worst.given, worst.expected);
   return message;
+}
+
+Message DerivativeCheck::describe_mismatch(Jacobian& jacobian, const Point& point, Point& scratch) {
+  Message message;
+  message.set(context_.problem.has_derivative() ? "the Jacobian disagrees with finite differences, or F is noisy or not smooth there" : "F is too noisy or too rough for a finite-difference Jacobian; give the Jacobian, or a tolerance");
+  return find_wrong_entry(jacobian, point, scratch).value_or(message);
 }
 
 }  // namespace rootward

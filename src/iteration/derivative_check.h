@@ -10,6 +10,8 @@ struct WorstEntry {
   Index column = 0;
   double given = 0;
   double expected = 0;
+
+  bool is_wrong() const { return error > 1e-4; }
 };
 
 // Holds derivatives against values of the function.
@@ -26,7 +28,9 @@ class DerivativeCheck {
   // Entry by entry, in two or more evaluations a column. For a gradient the point's f is its own
   // single row, and `jacobian` is null.
   WorstEntry worst_entry(Jacobian* jacobian, const Point& point, Point& scratch);
-  // "the Jacobian disagrees ...", with the worst entry where finding it is cheap.
+  // The worst entry in words, if it is wrong and the problem is small enough to search.
+  std::optional<Message> find_wrong_entry(Jacobian& jacobian, const Point& point, Point& scratch);
+  // Words for a disagreement along a direction.
   Message describe_mismatch(Jacobian& jacobian, const Point& point, Point& scratch);
 
  private:

@@ -10,7 +10,7 @@ bool FitVerdict::is_weak(const FitState& state, Index j) const {
 }
 
 // Moves one parameter ever further, through zero if that is on the way, until the cost changes.
-FitVerdict::Side FitVerdict::explore(const FitState& state, Index global_column, double sign, Point& scratch) {
+FitVerdict::Side FitVerdict::explore(const FitState& state, Index global_column, double sign, int bisections, Point& scratch) {
   const Spaces& spaces = context_.spaces;
   const Point& point = context_.progress.current;
   const Index j = global_column - spaces.unknowns.offset();
@@ -32,9 +32,21 @@ FitVerdict::Side FitVerdict::explore(const FitState& state, Index global_column,
     if (reached == previous && reached != next) return Side::kRises;  // A bound ends the way.
     scratch.merit = context_.evaluator.residual(scratch.x, scratch.f);
     if (scratch.merit == kInfinity) return previous == start ? Side::kUndefined : side;
-    previous = reached;
     const double change = square(scratch.merit / point.merit) - 1;
-    if (std::abs(change) > 16 * state.rounding) return change < 0 ? Side::kFalls : Side::kRises;
+    if (change < -16 * state.rounding) return Side::kFalls;
+    if (change > 16 * state.rounding) {
+      // A rise that ends a long flat stretch may hide a dip just before it.
+      for (double wall = reached; bisections-- > 0 && previous != start;) {
+        const double middle = previous / 2 + wall / 2;
+        if (is_mine) scratch.x[j] = middle;
+        scratch.merit = context_.evaluator.residual(scratch.x, scratch.f);
+        const double there = square(scratch.merit / point.merit) - 1;
+        if (there < -16 * state.rounding) return Side::kFalls;
+        (there > 16 * state.rounding ? wall : previous) = middle;
+      }
+      return Side::kRises;
+    }
+    previous = reached;
     if (!spaces.residuals.all(std::ranges::equal(scratch.f, point.f))) side = Side::kFlat;
   }
   return side;
@@ -52,14 +64,16 @@ Status FitVerdict::judge_weak_columns(const FitState& state, Point& scratch) {
   for (Index j = next_weak(-1); j < unknowns.global_size(); j = next_weak(j)) {
     std::array<Side, 2> sides{};
     for (const int k : {0, 1}) {
-      sides[k] = explore(state, j, k == 0 ? 1 : -1, scratch);
+      sides[k] = explore(state, j, k == 0 ? 1 : -1, 0, scratch);
       if (sides[k] == Side::kFalls) return Status::kContinue;
       if (sides[k] == Side::kUndefined) {
         return progress.give_up(Status::kEvaluationFailed, "cannot tell whether x is a minimum: next to it, %s", context_.evaluator.fault().text());
       }
     }
     // It passes if the cost rises on both sides, or if F does not depend on it at all.
-    if (sides[0] != sides[1] || sides[0] == Side::kFlat) on_plateau = j;
+    if (sides[0] == sides[1] && sides[0] != Side::kFlat) continue;
+    on_plateau = j;
+    if (explore(state, j, sides[0] == Side::kRises ? 1 : -1, 40, scratch) == Side::kFalls) return Status::kContinue;
   }
   if (on_plateau < 0) return Status::kOk;
   return progress.give_up(Status::kStalled, "stalled on a plateau at |F| = %.6g: x[%" PRId64 "] has almost no effect there; try another start, or bounds", progress.current.merit, on_plateau);
@@ -106,6 +120,14 @@ Status FitVerdict::judge_jacobian(Jacobian& jacobian, const FitState& state, Poi
     return progress.give_up(Status::kEvaluationFailed, "blocked at |F| = %.6g: next to x, %s", progress.current.merit, context_.evaluator.fault().text());
   }
   return progress.give_up(Status::kStalled, "stalled at |F| = %.6g; %s", progress.current.merit, check_.describe_mismatch(jacobian, progress.current, scratch).text());
+}
+
+Status FitVerdict::give_up_on_plateau(Jacobian& jacobian, Point& scratch) {
+  Progress& progress = context_.progress;
+  if (const std::optional<Message> blame = check_.find_wrong_entry(jacobian, progress.current, scratch)) {
+    return progress.give_up(Status::kStalled, "stalled at |F| = %.6g; %s", progress.current.merit, blame->text());
+  }
+  return progress.give_up(Status::kStalled, "stalled on a plateau at |F| = %.6g, which slopes too gently to follow; try another start, or bounds", progress.current.merit);
 }
 
 Status FitVerdict::judge(Jacobian& jacobian, const FitState& state, Point& scratch) {

@@ -23,13 +23,15 @@ class FitVerdict {
   Status judge(Jacobian& jacobian, const FitState& state, Point& scratch);
   // The part of that which tests the Jacobian alone.
   Status judge_jacobian(Jacobian& jacobian, const FitState& state, Point& scratch);
+  // The ending when better points keep turning up where the Jacobian promises none.
+  Status give_up_on_plateau(Jacobian& jacobian, Point& scratch);
 
  private:
   enum class Side { kRises, kFalls, kUnchanged, kFlat, kUndefined };
 
   double size(const FitState& state, Index j) const { return state.largest[j] > 0 ? state.largest[j] : 1; }
   bool is_weak(const FitState& state, Index j) const;
-  Side explore(const FitState& state, Index global_column, double sign, Point& scratch);
+  Side explore(const FitState& state, Index global_column, double sign, int bisections, Point& scratch);
   Status judge_weak_columns(const FitState& state, Point& scratch);
   double steepest_cosine(const FitState& state) const;
   double measure_noise(const FitState& state, Point& scratch);

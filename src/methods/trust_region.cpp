@@ -135,8 +135,8 @@ bool TrustRegion::accelerate() {
   return true;
 }
 
-void TrustRegion::halve_step() {
-  scale(0.5, change_, change_);
+void TrustRegion::shorten_step(double factor) {
+  scale(factor, change_, change_);
   place_trial(context_.progress.current.x);
 }
 

@@ -35,7 +35,7 @@ class TrustRegion {
   // Adds half the geodesic acceleration (Transtrum and Sethna) to the first trial, at one
   // evaluation. False if the path bends too much for this step.
   bool accelerate();
-  void halve_step();
+  void shorten_step(double factor);
 
   void evaluate();
   Point& trial() { return trial_; }

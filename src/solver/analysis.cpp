@@ -96,7 +96,7 @@ WorstEntry find_worst_entry(Context& context, ConstVector x) {
   const std::unique_ptr<Jacobian> jacobian = has_residual ? jacobian_at(context, point) : nullptr;
   const WorstEntry worst = DerivativeCheck(context).worst_entry(jacobian.get(), point, scratch);
   context.progress.message.format("the %s %s with finite differences; the worst entry is at row %" PRId64 ", column %" PRId64 " (given %.9g, expected %.9g)",
-      has_residual ? "Jacobian" : "gradient", worst.error > 1e-4 ? "disagrees" : "agrees", worst.row, worst.column, worst.given, worst.expected);
+      has_residual ? "Jacobian" : "gradient", worst.is_wrong() ? "disagrees" : "agrees", worst.row, worst.column, worst.given, worst.expected);
   return worst;
 }
 

@@ -43,10 +43,9 @@ Status Fit::judge() {
     const bool is_noise = norm <= 1e-5 * terms_ && measure_terms() && root_test_.is_root_to_noise(progress.current);
     return is_noise ? root_test_.succeed() : status;
   }
+  if (rounds_ >= kMostRounds) return verdict_.give_up_on_plateau(jacobian, scratch);
   progress.move_to(scratch);
-  if (++rounds_ > kMostRounds) {
-    return progress.give_up(Status::kStalled, "stalled on a plateau at |F| = %.6g, which slopes too gently to follow; try another start, or bounds", progress.current.merit);
-  }
+  ++rounds_;
   begin_descent();
   return Status::kContinue;
 }

@@ -2,13 +2,10 @@
 
 #include <numeric>
 
-#include "iteration/acceptance.h"
-
 namespace rootward {
 namespace {
 
 constexpr Index kMostDescentJacobians = 300;
-constexpr Index kMostEscapeJacobians = 50;
 constexpr Index kMostHalvings = 30;
 // A correction this small leaves the terms as they are; a smaller one is within F's rounding noise.
 constexpr double kNear = 0x1p-20;
@@ -50,9 +47,10 @@ std::optional<Status> RootDescent::advance() {
 RootDescent::Phase RootDescent::linearize() {
   const Point& current = context_.progress.current;
   const auto window = static_cast<Index>(recent_reductions_.size());
+  const Index most_escape_jacobians = context_.spaces.residuals.global_size() <= 200 ? 120 : 40;
   const bool is_creeping = !is_escape(stage_) && jacobians_ >= window &&
       std::accumulate(recent_reductions_.begin(), recent_reductions_.end(), 1.0, std::multiplies()) > 0.99;
-  if (is_creeping || jacobians_ >= (is_escape(stage_) ? kMostEscapeJacobians : kMostDescentJacobians)) return Phase::kEnded;
+  if (is_creeping || jacobians_ >= (is_escape(stage_) ? most_escape_jacobians : kMostDescentJacobians)) return Phase::kEnded;
 
   has_jacobian_ = false;
   if (!is_stale_ && !linearization_.evaluate(current.x, current.f, is_escape(stage_) ? Accuracy::kCentral : Accuracy::kForward)) {
@@ -96,6 +94,11 @@ double RootDescent::cautious_radius() {
 
 RootDescent::Phase RootDescent::propose() {
   const Step& step = region_.propose();
+  if (is_escape(stage_)) {
+    // Newton's method takes many steps to come back from a leap into a high power.
+    const double longest = (stage_ == Stage::kEscape ? 10 : 3) * std::max(x_size_, 1.0);
+    if (step.length > longest && linearization_.jacobian().has_entries()) region_.shorten_step(longest / step.length);
+  }
   if (is_gamble_) {
     cautious_radius_ = step.length <= x_size_ && step.length > 0 ? x_size_ : cautious_radius();
     is_gamble_ = step.length > 1.25 * cautious_radius_;
@@ -119,11 +122,12 @@ RootDescent::Phase RootDescent::evaluate() {
   const bool is_first = region_.trials() == 1;
   if (is_first && trial.merit == kInfinity) was_blocked_ = true;
   if (is_escape(stage_) && trial.merit == kInfinity) {
-    region_.halve_step();
+    region_.shorten_step(0.5);
     return region_.trials() < kMostHalvings ? Phase::kEvaluate : Phase::kEnded;
   }
   ending_ = test_.judge_by_norm(trial.merit);
-  const bool is_lost_gamble = std::exchange(is_gamble_, false) && !(region_.gain() >= kVerySuccessful);
+  // Where x0 gives a scale, a longer step risks a distant root, and must prove the model right.
+  const bool is_lost_gamble = std::exchange(is_gamble_, false) && !(region_.gain() >= (cautious_radius_ == x_size_ && !linearization_.searches_line() ? 0.98 : 0.5));
   if (ending_ == Status::kContinue && is_lost_gamble) {
     context_.progress.offer(trial);
     region_.radius = linearization_.searches_line() ? std::max(cautious_radius_, region_.step().length / 4) : cautious_radius_;

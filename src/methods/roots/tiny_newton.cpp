@@ -143,9 +143,8 @@ class FixedNewton final : public TinyNewton {
         const double size = squared_norm(current.x.data());
         const bool is_settled = (level <= RootTest::kRounded && correction <= 1e-28 * size) || correction >= step_squares / 4;
         if (is_settled && test_.confirm(current, {false, correction <= 0x1p-72 * size})) return test_.succeed();
-      } else if (test_.snap_to_zero(change_, false)) {
-        return test_.succeed();
       }
+      if (test_.snap_to_zero(change_, false)) return test_.succeed();
     }
     awaits_test_ = false;
     plan_next_step(kEpsilon / level);
