@@ -1,16 +1,19 @@
-/* Solves a dense system that is large enough to reach LAPACK, and checks the root. */
+/* Solves a dense system that needs an LU factorisation from LAPACK, and checks the root. */
 #include <math.h>
 #include <rootward/rootward.h>
 #include <stdio.h>
 
-enum { SIZE = 200 };
+enum { SIZE = 64 };
 
-/* Zero where every x is 1. */
+/* The sine transform, which is regular and far from diagonal, of x^3 - 1. */
 static int32_t residual(int64_t m, int64_t n, const double* x, double* f, void* user) {
   (void)user;
+  const double angle = acos(-1) / (double)(n + 1);
   for (int64_t i = 0; i < m; ++i) {
-    f[i] = x[i] * x[i] * x[i] - 1;
-    for (int64_t j = 0; j < n; ++j) f[i] += (x[j] - 1) / (double)(1 + i + 2 * j);
+    f[i] = 0;
+    for (int64_t j = 0; j < n; ++j) {
+      f[i] += sin(angle * (double)((i + 1) * (j + 1))) * (x[j] * x[j] * x[j] - 1);
+    }
   }
   return 0;
 }
