@@ -11,6 +11,8 @@ Minimizer::Minimizer(Context& context)
       stationarity_(context, objective_),
       probes_(context, objective_),
       first_x_(context.problem.n),
+      earlier_x_(context.problem.n),
+      later_x_(context.problem.n),
       heading_(context.problem.n) {}
 
 void Minimizer::start() {
@@ -53,10 +55,20 @@ Minimizer::Ending Minimizer::perform() {
     case Task::kExamine:
       return examine();
     case Task::kRecover:
-      break;
+      return start_recovery();
     case Task::kConclude:
       return conclude();
+    case Task::kAudit:
+      break;
   }
+  return audit();
+}
+
+bool Minimizer::is_at_milestone() const {
+  return history_.steps >= kFirstMilestone && (history_.steps & (history_.steps - 1)) == 0;
+}
+
+Minimizer::Ending Minimizer::start_recovery() {
   History& history = history_;
   const bool has_gained = current().merit < history.stall_value - 16 * noise() ||
                           gradient_norm() < history.stall_gradient_norm / 16;
@@ -179,6 +191,11 @@ void Minimizer::move_to(Point& point) {
   progress.move_to(point);
   progress.gradient_norm = projected_gradient_norm(current(), context_.bounds);
   ++history_.steps;
+  if (is_at_milestone()) {
+    earlier_x_.swap(later_x_);
+    copy(current().x, later_x_);
+    history_.earlier_value = std::exchange(history_.later_value, current().merit);
+  }
   history_.is_stalled = noise_.is_measured_here = false;
   if (objective_.differences() != nullptr)
     objective_.differences()->measured_noise = noise_level() / 8;
@@ -209,9 +226,10 @@ void Minimizer::note_progress(const Trial& trial, double promise, double leverag
   } else {
     history.is_near = promise <= 1e-24 * total_decrease() || promise <= 1e-12 * leverage;
   }
-  // Long steps that the values cannot see are likelier to be progress than short ones.
-  history.idle_steps += trial.decrease > 1e-9 * leverage ? 0.1 : 1;
-  if (current().merit < history.record_value - noise()) {
+  // A short step is progress only if the gradient falls. A long one may be, unseen by the values.
+  const bool is_short = trial.decrease <= 1e-9 * leverage;
+  history.idle_steps += is_short ? 1 : 0.1;
+  if (!is_short && current().merit < history.record_value - noise()) {
     history.record_value = current().merit;
     history.record_gradient_norm = history.record_promise = kInfinity;
     history.futile_escapes = 0;
@@ -235,8 +253,12 @@ void Minimizer::plan_next_task() {
   if (history.is_stalled || meets_tolerance || is_unbounded() ||
       (is_due && uses_forward_differences())) {
     task_ = Task::kReevaluate;
+  } else if (is_due) {
+    task_ = Task::kExamine;
   } else {
-    task_ = is_due ? Task::kExamine : Task::kAdvance;
+    const bool crawls = is_at_milestone() && history.steps >= 8 * kFirstMilestone &&
+                        history.earlier_value - current().merit < 1e-2 * total_decrease();
+    task_ = crawls && objective_.differences() == nullptr ? Task::kAudit : Task::kAdvance;
   }
 }
 

@@ -15,6 +15,9 @@ class Minimizer : public Method {
  public:
   void start() final;
   Status step() final;
+  Index default_iteration_limit() const override {
+    return std::clamp<Index>(10 * context_.problem.n, 10000, 100000);
+  }
 
  protected:
   explicit Minimizer(Context& context);
@@ -59,7 +62,7 @@ class Minimizer : public Method {
 
  private:
   // A step is made of tasks. Each changes the state only after its last callback.
-  enum class Task { kAdvance, kMeasureNoise, kReevaluate, kExamine, kRecover, kConclude };
+  enum class Task { kAdvance, kMeasureNoise, kReevaluate, kExamine, kRecover, kConclude, kAudit };
   using Ending = std::optional<Status>;
   using Finding = ValueProbes::Finding;
 
@@ -68,13 +71,19 @@ class Minimizer : public Method {
   Ending reevaluate();
   Ending examine();
   Ending conclude();
+  Ending audit();
+  Ending blame_gradient();
+  Ending start_recovery();
+  bool is_at_milestone() const;
   Ending confirm(double energy, const char* reason);
   Ending leave_saddle();
   Finding look_for_lower_point(double energy);
   Status escape();
   bool snap_to_zero();
-  bool has_run_off() const;
+  bool has_run_off(double energy) const;
+  Status report_no_minimum();
   bool is_unbounded() const;
+  bool has_grown(double factor) const;
   Status explain_failure(const char* fallback);
   void measure_noise();
   double noise_level() const;
@@ -85,9 +94,13 @@ class Minimizer : public Method {
   bool uses_forward_differences();
   double total_decrease() const;
 
+  static constexpr Index kFirstMilestone = 128;
+
   struct History {
     Index steps = 0;
     double first_value = 0;
+    double earlier_value = 0;  // At the last two milestones: steps that are powers of two.
+    double later_value = 0;
     double first_gradient_norm = 0;
     double last_gradient_norm = 0;  // That was not zero.
     double hidden_decrease = 0;     // The sum of those below the noise.
@@ -115,7 +128,7 @@ class Minimizer : public Method {
 
   Stationarity stationarity_;
   ValueProbes probes_;
-  Buffer first_x_, heading_;
+  Buffer first_x_, earlier_x_, later_x_, heading_;
   std::optional<double> tolerance_;
   Task task_ = Task::kAdvance;
   History history_;

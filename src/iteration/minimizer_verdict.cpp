@@ -9,24 +9,25 @@ constexpr int kFutileEscapes = 8;
 }  // namespace
 
 bool Minimizer::is_unbounded() const {
-  const double value = context_.progress.current.merit;
-  return value < -1e150 && value < -1e30 * std::abs(history_.first_value);
+  const Point& point = context_.progress.current;
+  return (point.merit < -1e150 && point.merit < -1e30 * std::abs(history_.first_value)) ||
+         (history_.steps % 32 == 31 && has_grown(1e60));
+}
+
+bool Minimizer::has_grown(double factor) const {
+  return max_abs(context_.progress.current.x) > factor * std::max(max_abs(first_x_), 1.0);
 }
 
 Minimizer::Ending Minimizer::examine() {
   Progress& progress = context_.progress;
   if (is_unbounded() && !noise_.is_measured_here) measure_noise();
-  if (is_unbounded()) {
-    return progress.give_up(Status::kStalled,
-                            "the objective appears to be unbounded below: it has fallen to %g",
-                            current().merit);
-  }
+  if (is_unbounded()) return report_no_minimum();
   Stationarity::Measure measure;
   if (!tolerance_) {
     const bool is_spent = history_.is_stalled || gradient_norm() == 0;
     // A stalled method may have missed what lies along a valley; only its last resort is believed.
     measure = stationarity_.strict(gradient_norm() == 0 ? 0 : history_.promise, noise());
-    if (measure.holds && !has_run_off()) {
+    if (measure.holds && !has_run_off(measure.energy)) {
       const Ending ending = confirm(measure.energy, "a minimum: the gradient is zero to rounding");
       if (ending) return ending;
     }
@@ -44,8 +45,9 @@ Minimizer::Ending Minimizer::examine() {
 
 // The method has nothing more to give.
 Minimizer::Ending Minimizer::conclude() {
-  if (!tolerance_ && !has_run_off()) {
+  if (!tolerance_) {
     const Stationarity::Measure measure = stationarity_.lenient(noise());
+    if (measure.holds && has_run_off(measure.energy)) return report_no_minimum();
     if (measure.holds) {
       const Ending ending =
           confirm(measure.energy, "a minimum, as closely as the noise in the objective allows");
@@ -89,7 +91,10 @@ Minimizer::Finding Minimizer::look_for_lower_point(double energy) {
   const bool is_exact = gradient_norm() == 0 && objective_.differences() == nullptr;
   if (finding == Finding::kKink && is_exact) finding = Finding::kRises;
   if (finding == Finding::kLower || finding == Finding::kKink) return finding;
-  if (probes_.look_inwards(reach, noise()) == Finding::kLower) return Finding::kLower;
+  if (probes_.look_inwards(reach, noise()) == Finding::kLower ||
+      probes_.look_across_plateau(noise()) == Finding::kLower) {
+    return Finding::kLower;
+  }
   // The last step points along any valley or inflection that the solve was following.
   return history_.steps > 0 ? probes_.walk(heading_, 1, 4 * reach, noise()) : finding;
 }
@@ -151,29 +156,59 @@ bool Minimizer::snap_to_zero() {
 }
 
 // Far enough down an endless valley, rounding hides any gradient. At a minimum, the slope that is
-// left is small beside the mean slope of the way there.
-bool Minimizer::has_run_off() const {
+// left is small beside the mean slope of the way there; nor was x still growing, late in a solve
+// that stalled, for a gain that the walls of the valley dwarf by all of double precision.
+bool Minimizer::has_run_off(double energy) const {
   const Point& point = context_.progress.current;
+  const bool is_late =
+      history_.steps >= 2 * kFirstMilestone && history_.recoveries > 0 &&
+      history_.earlier_value - point.merit < kEpsilon * energy / square(Stationarity::kSide);
   double remaining = 0;
   for (Index j = 0; j < context_.problem.n; ++j) {
     if (context_.bounds.blocks(j, point.x[j], -point.f[j])) continue;
-    const double growth = std::abs(point.x[j]) - 2 * std::abs(first_x_[j]);
-    remaining += std::abs(point.f[j]) * std::max(growth, 0.0);
+    const double size = std::abs(point.x[j]);
+    const double first = std::abs(first_x_[j]);
+    if (is_late && first > 0 && size > 32 * first && size > 1.5 * std::abs(earlier_x_[j]))
+      return true;
+    remaining += std::abs(point.f[j]) * std::max(size - 2 * first, 0.0);
   }
-  return remaining > 1e-2 * total_decrease() + 16 * noise();
+  return remaining > 1e-2 * total_decrease() + 16 * rounding_noise(point.merit, 1);
+}
+
+Status Minimizer::report_no_minimum() {
+  return context_.progress.give_up(
+      Status::kStalled,
+      "the objective appears to be unbounded below, or to have no minimum: "
+      "it was still falling at f = %g, |x| = %g",
+      current().merit, norm(current().x));
+}
+
+Minimizer::Ending Minimizer::blame_gradient() {
+  double given = 0;
+  double measured = 0;
+  if (objective_.differences() != nullptr ||
+      !probes_.contradicts_gradient(noise(), given, measured)) {
+    return std::nullopt;
+  }
+  return context_.progress.give_up(
+      Status::kStalled,
+      "stalled at f = %g; the gradient disagrees with finite differences of "
+      "the objective along a direction (given %g, expected %g)",
+      current().merit, given, measured);
+}
+
+// A wrong gradient can lead on for ever in tiny steps, so a long solve that gains little is
+// checked.
+Minimizer::Ending Minimizer::audit() {
+  if (!noise_.is_measured_here) measure_noise();
+  const Ending ending = blame_gradient();
+  task_ = Task::kAdvance;
+  return ending;
 }
 
 Status Minimizer::explain_failure(const char* fallback) {
+  if (const Ending ending = blame_gradient()) return *ending;
   Progress& progress = context_.progress;
-  double given = 0;
-  double measured = 0;
-  if (objective_.differences() == nullptr &&
-      probes_.contradicts_gradient(noise(), given, measured)) {
-    return progress.give_up(Status::kStalled,
-                            "stalled at f = %g; the gradient disagrees with finite differences of "
-                            "the objective along a direction (given %g, expected %g)",
-                            current().merit, given, measured);
-  }
   // A short way downhill, in the variables' own units.
   Point& point = probes_.found;
   for (Index j = 0; j < context_.problem.n; ++j) {
@@ -182,11 +217,8 @@ Status Minimizer::explain_failure(const char* fallback) {
     point.x[j] = context_.bounds.clamp(j, x - std::copysign(stride, current().f[j]));
   }
   const double value = objective_.value(point.x);
-  if (value == -kInfinity || max_abs(current().x) > 1e15 * std::max(max_abs(first_x_), 1.0)) {
-    return progress.give_up(Status::kStalled,
-                            "the objective appears to be unbounded below, or to have no minimum: "
-                            "it is still falling at f = %g, |x| = %g",
-                            current().merit, norm(current().x));
+  if (value == -kInfinity || has_grown(1e15)) {
+    return report_no_minimum();
   }
   if (value == kInfinity || !objective_.gradient(point.x, value, point.f)) {
     return progress.give_up(Status::kEvaluationFailed,

@@ -5,6 +5,9 @@
 namespace rootward {
 namespace {
 
+// The strict box may gain this much energy, to settle entries that its first sides leave out.
+constexpr double kGrowth = 1024;
+
 double free_gradient(const Point& point, const Bounds& bounds, Index j) {
   return bounds.any() && bounds.blocks(j, point.x[j], -point.f[j]) ? 0 : point.f[j];
 }
@@ -37,11 +40,12 @@ double Stationarity::excess(Index j) const { return std::abs(free_gradient(curre
 Stationarity::Measure Stationarity::strict(double promise, double noise) {
   constexpr double kDifferencedSide = 0x1p-36;
   const bool is_differenced = objective_.differences() != nullptr;
-  Measure measure = is_differenced ? read_differences(kDifferencedSide, false) : search_box(256, 0);
+  Measure measure =
+      is_differenced ? read_differences(kDifferencedSide, false) : search_box(kGrowth, 0);
   // In a narrow valley a small gradient says little, but the method knows that there is more.
   const double hidden = is_differenced
                             ? std::max(square(kDifferencedSide / kSide) * measure.energy, noise)
-                            : 256 * measure.energy;
+                            : kGrowth * measure.energy;
   if (measure.holds && promise > hidden) {
     measure = {false, measure.energy, std::sqrt(promise / hidden)};
   }
@@ -50,7 +54,7 @@ Stationarity::Measure Stationarity::strict(double promise, double noise) {
 
 Stationarity::Measure Stationarity::lenient(double noise) {
   return objective_.differences() != nullptr ? read_differences(0x1p-23, true)
-                                             : search_box(0x1p40, 16 * noise);
+                                             : search_box(0x1p46, 16 * noise);
 }
 
 // The smaller change of each entry of the gradient at two opposite corners of the box, so that
@@ -109,15 +113,18 @@ Stationarity::Measure Stationarity::search_box(double growth, double allowance) 
 Stationarity::Measure Stationarity::read_differences(double side, bool is_lenient) {
   Measure measure;
   if (!objective_.gradient(current_.x, current_.merit, probe_.f)) return measure;
+  for (Index j = 0; j < length(sides_); ++j) {
+    measure.energy += std::max(objective_.differences()->section(j).curvature, 0.0) *
+                      square(kSide * current_.x[j]);
+  }
   measure.shortfall = 0;
   for (Index j = 0; j < length(sides_); ++j) {
     const GradientDifferences::Section& section = objective_.differences()->section(j);
     const double curvature = std::max(section.curvature, 0.0);
     const double size = std::abs(current_.x[j]);
-    measure.energy += curvature * square(kSide * size);
     const double slope = bounds_.blocks(j, current_.x[j], -section.slope) ? 0 : section.slope;
     const double larger = std::max(excess(j), std::abs(slope));
-    if (larger == 0) continue;
+    if (larger == 0 || larger / curvature * larger <= kGrowth * measure.energy) continue;
     const double distance = std::max(side * size, is_lenient ? section.step / 2 : 0);
     const double blur = section.step > 0 ? 8 * section.noise / section.step : 0;
     measure.shortfall = std::max(measure.shortfall, larger / (curvature * distance + blur));

@@ -16,7 +16,7 @@ class Stationarity {
   Stationarity(Context& context, CallbackObjective& objective);
 
   // The strict box has sides of this fraction of |x_j|.
-  static constexpr double kSide = 0x1p-43;
+  static constexpr double kSide = 0x1p-46;
 
   struct Measure {
     bool holds = false;

@@ -1,6 +1,7 @@
 #include "iteration/value_probes.h"
 
 #include "base/random.h"
+#include "iteration/trial.h"
 
 namespace rootward {
 namespace {
@@ -76,7 +77,9 @@ ValueProbes::Finding ValueProbes::walk(ConstVector direction, double sign, doubl
         std::max(relative, std::abs(direction[j]) / objective_.sizes().size(j, current_.x[j]));
   }
   if (!std::isnormal(relative)) return Finding::kRises;
-  for (; reach < kFarthest; reach *= 16) {
+  // The sizes of variables that have hardly left zero say nothing about how far to go.
+  const double farthest = std::clamp(relative / max_abs(direction), kFarthest, 0x1p60);
+  for (; reach < farthest; reach *= 16) {
     const double stride = sign * reach / relative;
     const double rise = rise_at(direction, stride);
     if (rise > noise) return Finding::kRises;
@@ -88,7 +91,10 @@ ValueProbes::Finding ValueProbes::walk(ConstVector direction, double sign, doubl
 ValueProbes::Finding ValueProbes::look_around(double reach, double noise, std::uint64_t seed) {
   draw_direction(seed, 8 * reach);
   if (max_abs(direction_) == 0) return Finding::kRises;
+  // Far out a smooth function may grow in any way, but noise must give way to a parabola.
+  const bool is_noisy = noise > 64 * rounding_noise(current_.merit, length(direction_));
   double last_bend = 0;
+  bool was_doubtful = false;
   for (; reach < kFarthest; reach *= 8) {
     double bend = 0;
     for (const double stride : {reach, -reach}) {
@@ -98,14 +104,35 @@ ValueProbes::Finding ValueProbes::look_around(double reach, double noise, std::u
     }
     // Over eight times the distance a smooth minimum rises 64-fold, and a kink 8-fold.
     if (last_bend > 16 * noise) {
-      const bool is_local = reach < 0x1p-10 && last_bend < kInfinity;
-      return is_local && bend < 12 * last_bend ? Finding::kKink : Finding::kRises;
+      if (last_bend == kInfinity || (reach > 0x1p-10 && !is_noisy)) return Finding::kRises;
+      if (bend < 12 * last_bend) return Finding::kKink;
+      if (was_doubtful || std::abs(bend / last_bend - 64) < 16) return Finding::kRises;
+      was_doubtful = true;
     }
     last_bend = bend;
   }
-  // On a plateau the origin is the one landmark.
-  const double rise = rise_at(current_.x, -1);
-  return rise < -noise ? descend(current_.x, -1, rise) : Finding::kFlat;
+  return is_noisy ? Finding::kKink : Finding::kFlat;
+}
+
+// The origin is the one landmark, so this bisects the way there for the plateau's edge.
+ValueProbes::Finding ValueProbes::look_across_plateau(double noise) {
+  const GradientDifferences* differences = objective_.differences();
+  for (Index j = 0; j < length(direction_); ++j) {
+    const bool is_level = differences != nullptr
+                              ? !differences->section(j).shows_curvature() || current_.f[j] == 0
+                              : current_.f[j] == 0;
+    direction_[j] = is_level ? -current_.x[j] : 0;
+  }
+  if (max_abs(direction_) == 0 || rise_at(direction_, 0x1p-10) > noise) return Finding::kRises;
+  double level = 0;
+  double risen = 1;
+  for (int halving = 0; halving < 24 && level < 1; ++halving) {
+    const double stride = halving == 0 ? 1 : (level + risen) / 2;
+    const double rise = rise_at(direction_, stride);
+    if (rise < -noise) return descend(direction_, stride, rise);
+    (rise > noise ? risen : level) = stride;
+  }
+  return Finding::kFlat;
 }
 
 ValueProbes::Finding ValueProbes::look_inwards(double reach, double noise) {

@@ -23,6 +23,8 @@ class ValueProbes {
   Finding walk(ConstVector direction, double sign, double reach, double noise);
   // Whether the objective rises on both sides along a random direction, as a smooth minimum does.
   Finding look_around(double reach, double noise, std::uint64_t seed);
+  // Moves the variables that the objective does not seem to depend on.
+  Finding look_across_plateau(double noise);
   // Walks away from the bounds that the point lies on.
   Finding look_inwards(double reach, double noise);
   // Whether two differences along the gradient agree with each other, and not with the gradient.

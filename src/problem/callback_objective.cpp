@@ -39,7 +39,8 @@ bool CallbackObjective::call_action(const char* name, rw_action_fn action, Const
 
 // Empty if there is none.
 ConstVector CallbackObjective::gradient_at(const Site& site) {
-  if (!site.gradient.empty()) return site.gradient;
+  // A differenced one may have been taken with other steps, whose error would not cancel.
+  if (!site.gradient.empty() && !differences_) return site.gradient;
   return gradient(site.x, kNaN, base_gradient_) ? ConstVector(base_gradient_) : ConstVector();
 }
 
@@ -101,9 +102,8 @@ bool CallbackObjective::columns_from_gradients(const Site& site, Matrix hessian)
 // Lengthens a step that rounding swallows, and reverses and shortens one that has no value.
 bool CallbackObjective::difference_column(ConstVector gradient, Index j, Vector column) {
   const double x = point_[j];
-  const double size = sizes_.size(j, x);
-  double step =
-      differences_ ? std::max(0x1p-20 * size, differences_->kept_step(j)) : 0x1p-26 * size;
+  double step = differences_ ? std::max(0x1p-20 * sizes_.own_size(j, x), differences_->kept_step(j))
+                             : 0x1p-26 * sizes_.size(j, x);
   bool has_value = false;
   for (int attempt = 0; attempt < 4; ++attempt) {
     point_[j] = bounds_.clamp(j, x + bounds_.step_inside(j, x, step));

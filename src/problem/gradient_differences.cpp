@@ -5,12 +5,6 @@ namespace {
 
 constexpr int kAttempts = 8;
 
-using Section = GradientDifferences::Section;
-
-bool shows_curvature(const Section& section) {
-  return std::abs(section.curvature) * section.step * section.step > 16 * section.noise;
-}
-
 }  // namespace
 
 GradientDifferences::GradientDifferences(Index n, Evaluator& evaluator, const Bounds& bounds,
@@ -54,7 +48,7 @@ void GradientDifferences::keep_steps() {
   for (Index j = 0; j < length(point_); ++j) {
     const Section& section = sections_[j];
     central_steps_[j] = section.step;
-    forward_steps_[j] = shows_curvature(section)
+    forward_steps_[j] = section.shows_curvature()
                             ? 2 * std::sqrt(section.noise / std::abs(section.curvature))
                             : section.step / 64;
   }
@@ -117,7 +111,7 @@ bool GradientDifferences::sample(Index j, double value, double step, Section& se
 // Balances rounding against a third derivative of about the curvature over the variable's size.
 double GradientDifferences::better_step(Index j, const Section& section) const {
   const double size = sizes_.size(j, point_[j]);
-  if (shows_curvature(section)) {
+  if (section.shows_curvature()) {
     const double blur = section.noise / std::abs(section.curvature);
     return std::max({std::cbrt(3 * blur * size), std::sqrt(1e3 * blur),
                      0x1p-33 * sizes_.own_size(j, point_[j])});

@@ -29,6 +29,8 @@ class GradientDifferences {
     double step = 0;  // 0 if the objective did not change.
     double noise = 0;
     bool has_flat_side = false;
+
+    bool shows_curvature() const { return std::abs(curvature) * step * step > 16 * noise; }
   };
   const Section& section(Index j) const { return sections_[j]; }
   double kept_step(Index j) const { return central_steps_[j]; }

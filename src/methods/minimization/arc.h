@@ -13,6 +13,10 @@ class Arc : public Minimizer {
   explicit Arc(Context& context);
 
   std::optional<double> result(std::string_view name) const override;
+  // Order 1 is steepest descent, whose steps are cheap and many.
+  Index default_iteration_limit() const override {
+    return Minimizer::default_iteration_limit() * (regularization_.order == 1 ? 50 : 1);
+  }
 
  protected:
   void begin() override;

@@ -144,7 +144,7 @@ void Descent::find_direction() {
   const bool is_dense = direction_kind_ == Direction::kDenseNewton;
   const ConstVector metric = is_dense ? curvature_.equilibrate(true) : scale();
   const bool has_length = solve_for_direction(hold_at_bounds(metric));
-  if (!has_length) guess_length(metric);
+  if (!has_length) guess_length();
   if (context_.bounds.any() && has_length && (is_cautious_ || is_dense)) {
     fill(trial_.x, 0);
     for (int pass = 0; pass < 3 && hold_crossings(); ++pass) solve_for_direction(free_scale_);
@@ -154,26 +154,29 @@ void Descent::find_direction() {
   has_direction_ = true;
 }
 
-// Without curvature to go by, a step gains as much as the last did, or moves x by part of its size.
-void Descent::guess_length(ConstVector scale) {
+// Without curvature to go by, a step gains about as much as the last did, or moves the variables
+// that carry the slope by part of their size.
+void Descent::guess_length() {
   const Point& point = current();
-  double size = 0;
-  double step = 0;
+  const VariableSizes& sizes = objective_.sizes();
+  const double peak = max_abs(direction_);
+  const double steepest = max_abs(point.f);
+  double slope = 0;
+  double leverage = 0;
   for (Index j = 0; j < length(direction_); ++j) {
-    const double unit = scale.empty() ? 1 : scale[j];
-    size = std::max(size, (point.x[j] != 0 ? objective_.sizes().size(j, point.x[j])
-                                           : objective_.sizes().span(j)) /
-                              unit);
-    step = std::max(step, std::abs(direction_[j]) / unit);
+    if (direction_[j] == 0) continue;
+    const double share = std::abs(point.f[j]) / steepest;
+    slope += share * std::abs(direction_[j]) / peak;
+    leverage += share * (point.x[j] != 0 ? sizes.size(j, point.x[j]) : sizes.span(j));
   }
-  if (!std::isnormal(step)) return;
+  const double reach = leverage / slope;
   // A shifted Newton step has a length of sorts, which is only capped.
   const bool is_shifted = direction_kind_ == Direction::kDenseNewton;
-  if (is_shifted && step <= size) return;
-  for (double& entry : direction_) entry = entry / step * size;
+  if (!std::isnormal(reach) || (is_shifted && peak <= reach)) return;
+  for (double& entry : direction_) entry = entry / peak * reach;
+  if (is_shifted) return;
   const double share = last_slope_ / dot(point.f, direction_);
-  if (!is_shifted)
-    rootward::scale(share > 0 ? std::min(2 * share, 1.0) : 0.25, direction_, direction_);
+  rootward::scale(share > 0 ? std::min(2 * share, 1.0) : 0.25, direction_, direction_);
 }
 
 // Returns the decrease that the gradient promises there.

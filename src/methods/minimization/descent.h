@@ -29,7 +29,7 @@ class Descent final : public Minimizer {
   bool solve_for_direction(ConstVector scale);
   ConstVector hold_at_bounds(ConstVector scale);
   bool hold_crossings();
-  void guess_length(ConstVector scale);
+  void guess_length();
   double place_trial(double stride);
   Outcome search_line();
   Outcome take(Point& point, const Trial& trial, double stride);
