@@ -333,6 +333,10 @@ module rootward
   integer, parameter, public :: ROOTWARD_NORMALIZE_EACH_STEP = 2
   integer, parameter, public :: ROOTWARD_LEFT_END = 0
   integer, parameter, public :: ROOTWARD_RIGHT_END = 1
+  integer, parameter, public :: ROOTWARD_GRID_INTERIOR = 0
+  integer, parameter, public :: ROOTWARD_GRID_VERTICES = 1
+  integer, parameter, public :: ROOTWARD_GRID_CELLS = 2
+  integer, parameter, public :: ROOTWARD_GRID_PERIODIC = 3
   integer, parameter, public :: ROOTWARD_BIASES_NONE = 0
   integer, parameter, public :: ROOTWARD_BIASES_ALL = 1
   integer, parameter, public :: ROOTWARD_BIASES_HIDDEN = 2
@@ -352,6 +356,10 @@ module rootward
   type :: rw_knots
     type(c_ptr) :: handle = c_null_ptr
   end type
+  public :: rw_transfer
+  type :: rw_transfer
+    type(c_ptr) :: handle = c_null_ptr
+  end type
   public :: rw_network
   type :: rw_network
     type(c_ptr) :: handle = c_null_ptr
@@ -363,6 +371,7 @@ module rootward
   public :: rw_hessian_fn
   public :: rw_monitor_fn
   public :: rw_curve_fn
+  public :: rw_transfer_fn
   public :: rw_band_fn
   public :: rw_product_fn
   public :: rw_gram_fn
@@ -426,6 +435,12 @@ module rootward
   public :: rw_knots_start, rw_knots_start_c
   public :: rw_knots_get_spline, rw_knots_get_spline_c
   public :: rw_knots_evaluate, rw_knots_evaluate_c
+  public :: rw_transfer_create_sparse, rw_transfer_create_sparse_c
+  public :: rw_transfer_create_callbacks, rw_transfer_create_callbacks_c
+  public :: rw_transfer_create_grid, rw_transfer_create_grid_c
+  public :: rw_transfer_apply, rw_transfer_apply_c
+  public :: rw_transfer_destroy, rw_transfer_destroy_c
+  public :: rw_problem_add_level, rw_problem_add_level_c
   public :: rw_network_create, rw_network_create_c
   public :: rw_network_destroy, rw_network_destroy_c
   public :: rw_network_initialize, rw_network_initialize_c
@@ -503,6 +518,15 @@ module rootward
       real(c_double), intent(inout) :: values(*)
       type(c_ptr), value :: user
       integer(c_int32_t) :: rw_curve_fn
+    end function
+    function rw_transfer_fn(rows, columns, v, product, context) bind(c)
+      import
+      integer(c_int64_t), value :: rows
+      integer(c_int64_t), value :: columns
+      real(c_double), intent(in) :: v(*)
+      real(c_double), intent(inout) :: product(*)
+      type(c_ptr), value :: context
+      integer(c_int32_t) :: rw_transfer_fn
     end function
     function rw_band_fn(n, lower, upper, x, band, user) bind(c)
       import
@@ -979,6 +1003,65 @@ module rootward
       type(c_ptr), value :: x
       type(c_ptr), value :: y
       integer(c_int32_t) :: rw_knots_evaluate_c
+    end function
+    function rw_transfer_create_sparse_c(rows, columns, count, row_indices, column_indices, &
+        values, first_index, out) bind(c, name='rw_transfer_create_sparse')
+      import
+      integer(c_int64_t), value :: rows
+      integer(c_int64_t), value :: columns
+      integer(c_int64_t), value :: count
+      type(c_ptr), value :: row_indices
+      type(c_ptr), value :: column_indices
+      type(c_ptr), value :: values
+      integer(c_int32_t), value :: first_index
+      type(c_ptr), value :: out
+      integer(c_int32_t) :: rw_transfer_create_sparse_c
+    end function
+    function rw_transfer_create_callbacks_c(rows, columns, apply, apply_transposed, context, out) &
+        bind(c, name='rw_transfer_create_callbacks')
+      import
+      integer(c_int64_t), value :: rows
+      integer(c_int64_t), value :: columns
+      type(c_funptr), value :: apply
+      type(c_funptr), value :: apply_transposed
+      type(c_ptr), value :: context
+      type(c_ptr), value :: out
+      integer(c_int32_t) :: rw_transfer_create_callbacks_c
+    end function
+    function rw_transfer_create_grid_c(axes, fine_sizes, coarse_sizes, points, layout, out) &
+        bind(c, name='rw_transfer_create_grid')
+      import
+      integer(c_int64_t), value :: axes
+      type(c_ptr), value :: fine_sizes
+      type(c_ptr), value :: coarse_sizes
+      integer(c_int32_t), value :: points
+      integer(c_int32_t), value :: layout
+      type(c_ptr), value :: out
+      integer(c_int32_t) :: rw_transfer_create_grid_c
+    end function
+    function rw_transfer_apply_c(transfer, transposed, v_length, v, product_length, product) &
+        bind(c, name='rw_transfer_apply')
+      import
+      type(c_ptr), value :: transfer
+      integer(c_int32_t), value :: transposed
+      integer(c_int64_t), value :: v_length
+      type(c_ptr), value :: v
+      integer(c_int64_t), value :: product_length
+      type(c_ptr), value :: product
+      integer(c_int32_t) :: rw_transfer_apply_c
+    end function
+    subroutine rw_transfer_destroy_c(transfer) bind(c, name='rw_transfer_destroy')
+      import
+      type(c_ptr), value :: transfer
+    end subroutine
+    function rw_problem_add_level_c(problem, coarse, prolongation, restriction) bind(c, &
+        name='rw_problem_add_level')
+      import
+      type(c_ptr), value :: problem
+      type(c_ptr), value :: coarse
+      type(c_ptr), value :: prolongation
+      type(c_ptr), value :: restriction
+      integer(c_int32_t) :: rw_problem_add_level_c
     end function
     function rw_network_create_c(width_count, widths, activation, leak, biases, seed, out) &
         bind(c, name='rw_network_create')
@@ -2521,6 +2604,111 @@ contains
     if (present(y)) y_p = c_loc(y)
     rw_knots_evaluate = int(rw_knots_evaluate_c(int(count, c_int64_t), knots_p, values_p, &
         int(points, c_int64_t), x_p, y_p))
+  end function
+  recursive function rw_transfer_create_sparse(rows, columns, count, row_indices, column_indices, &
+        values, first_index, out)
+    integer, intent(in) :: rows
+    integer, intent(in) :: columns
+    integer, intent(in) :: count
+    integer, intent(in), optional :: row_indices(:)
+    type(c_ptr) :: row_indices_p
+    integer(c_int64_t), allocatable, target :: row_indices_c(:)
+    integer, intent(in), optional :: column_indices(:)
+    type(c_ptr) :: column_indices_p
+    integer(c_int64_t), allocatable, target :: column_indices_c(:)
+    real(c_double), intent(in), optional, target :: values(*)
+    type(c_ptr) :: values_p
+    integer, intent(in) :: first_index
+    type(rw_transfer), intent(out), target :: out
+    integer :: rw_transfer_create_sparse
+    row_indices_p = c_null_ptr
+    if (present(row_indices)) allocate(row_indices_c(ubound(row_indices, 1) + 1), &
+        source=[int(row_indices, c_int64_t), 0_c_int64_t])
+    if (present(row_indices)) row_indices_p = c_loc(row_indices_c)
+    column_indices_p = c_null_ptr
+    if (present(column_indices)) allocate(column_indices_c(ubound(column_indices, 1) + 1), &
+        source=[int(column_indices, c_int64_t), 0_c_int64_t])
+    if (present(column_indices)) column_indices_p = c_loc(column_indices_c)
+    values_p = c_null_ptr
+    if (present(values)) values_p = c_loc(values)
+    rw_transfer_create_sparse = int(rw_transfer_create_sparse_c(int(rows, c_int64_t), &
+        int(columns, c_int64_t), int(count, c_int64_t), row_indices_p, column_indices_p, &
+        values_p, int(first_index, c_int32_t), c_loc(out%handle)))
+  end function
+  recursive function rw_transfer_create_callbacks(rows, columns, apply, apply_transposed, &
+        context, out)
+    integer, intent(in) :: rows
+    integer, intent(in) :: columns
+    procedure(rw_transfer_fn), optional :: apply
+    type(c_funptr) :: apply_p
+    procedure(rw_transfer_fn), optional :: apply_transposed
+    type(c_funptr) :: apply_transposed_p
+    type(c_ptr), intent(in), optional :: context
+    type(c_ptr) :: context_p
+    type(rw_transfer), intent(out), target :: out
+    integer :: rw_transfer_create_callbacks
+    apply_p = c_null_funptr
+    if (present(apply)) apply_p = c_funloc(apply)
+    apply_transposed_p = c_null_funptr
+    if (present(apply_transposed)) apply_transposed_p = c_funloc(apply_transposed)
+    context_p = c_null_ptr
+    if (present(context)) context_p = context
+    rw_transfer_create_callbacks = int(rw_transfer_create_callbacks_c(int(rows, c_int64_t), &
+        int(columns, c_int64_t), apply_p, apply_transposed_p, context_p, c_loc(out%handle)))
+  end function
+  recursive function rw_transfer_create_grid(axes, fine_sizes, coarse_sizes, points, layout, out)
+    integer, intent(in) :: axes
+    integer, intent(in), optional :: fine_sizes(:)
+    type(c_ptr) :: fine_sizes_p
+    integer(c_int64_t), allocatable, target :: fine_sizes_c(:)
+    integer, intent(in), optional :: coarse_sizes(:)
+    type(c_ptr) :: coarse_sizes_p
+    integer(c_int64_t), allocatable, target :: coarse_sizes_c(:)
+    integer, intent(in) :: points
+    integer, intent(in) :: layout
+    type(rw_transfer), intent(out), target :: out
+    integer :: rw_transfer_create_grid
+    fine_sizes_p = c_null_ptr
+    if (present(fine_sizes)) allocate(fine_sizes_c(ubound(fine_sizes, 1) + 1), &
+        source=[int(fine_sizes, c_int64_t), 0_c_int64_t])
+    if (present(fine_sizes)) fine_sizes_p = c_loc(fine_sizes_c)
+    coarse_sizes_p = c_null_ptr
+    if (present(coarse_sizes)) allocate(coarse_sizes_c(ubound(coarse_sizes, 1) + 1), &
+        source=[int(coarse_sizes, c_int64_t), 0_c_int64_t])
+    if (present(coarse_sizes)) coarse_sizes_p = c_loc(coarse_sizes_c)
+    rw_transfer_create_grid = int(rw_transfer_create_grid_c(int(axes, c_int64_t), fine_sizes_p, &
+        coarse_sizes_p, int(points, c_int32_t), int(layout, c_int32_t), c_loc(out%handle)))
+  end function
+  recursive function rw_transfer_apply(transfer, transposed, v_length, v, product_length, product)
+    type(rw_transfer), intent(in) :: transfer
+    integer, intent(in) :: transposed
+    integer, intent(in) :: v_length
+    real(c_double), intent(in), optional, target :: v(*)
+    type(c_ptr) :: v_p
+    integer, intent(in) :: product_length
+    real(c_double), intent(inout), optional, target :: product(*)
+    type(c_ptr) :: product_p
+    integer :: rw_transfer_apply
+    v_p = c_null_ptr
+    if (present(v)) v_p = c_loc(v)
+    product_p = c_null_ptr
+    if (present(product)) product_p = c_loc(product)
+    rw_transfer_apply = int(rw_transfer_apply_c(transfer%handle, int(transposed, c_int32_t), &
+        int(v_length, c_int64_t), v_p, int(product_length, c_int64_t), product_p))
+  end function
+  recursive subroutine rw_transfer_destroy(transfer)
+    type(rw_transfer), intent(inout) :: transfer
+    call rw_transfer_destroy_c(transfer%handle)
+    transfer%handle = c_null_ptr
+  end subroutine
+  recursive function rw_problem_add_level(problem, coarse, prolongation, restriction)
+    type(rw_problem), intent(in) :: problem
+    type(rw_problem), intent(in) :: coarse
+    type(rw_transfer), intent(in) :: prolongation
+    type(rw_transfer), intent(in) :: restriction
+    integer :: rw_problem_add_level
+    rw_problem_add_level = int(rw_problem_add_level_c(problem%handle, coarse%handle, &
+        prolongation%handle, restriction%handle))
   end function
   recursive function rw_network_create(width_count, widths, activation, leak, biases, seed, out)
     integer, intent(in) :: width_count

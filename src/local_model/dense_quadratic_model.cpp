@@ -33,11 +33,22 @@ Matrix DenseQuadraticModel::hessian() {
   return matrix;
 }
 
-void DenseQuadraticModel::apply(ConstVector v, Vector product) {
+void DenseQuadraticModel::multiply(ConstVector v, Vector product) {
   const Matrix matrix = hessian();
-  rescale(v, eigenvalues_);
-  if (holds_ == Holds::kEigenvectors) holds_ = Holds::kNothing;
-  multiply_symmetric(matrix, Triangle::kLower, eigenvalues_, product);
+  if (n_ >= kShortVector && 16 * (n_ - std::ranges::count(v, 0.0)) > n_) {
+    return multiply_symmetric(matrix, Triangle::kLower, v, product);
+  }
+  fill(product, 0);
+  for (Index j = 0; j < n_; ++j) {
+    if (v[j] == 0) continue;
+    for (Index i = 0; i < j; ++i) product[i] += v[j] * matrix(j, i);
+    add_scaled(v[j], matrix.column(j).subspan(j), product.subspan(j));
+  }
+}
+
+void DenseQuadraticModel::apply(ConstVector v, Vector product) {
+  rescale(v, unscaled_);
+  multiply(unscaled_, product);
   rescale(product, product);
 }
 
@@ -160,7 +171,7 @@ ModelStep DenseQuadraticModel::definite_cubic_step(double weight, Vector step) {
 ModelStep DenseQuadraticModel::indefinite_cubic_step(double weight, Vector step) {
   diagonalize();
   rescale(site_.gradient, product_);
-  multiply(factor(), Op::kTranspose, product_, residual_);
+  rootward::multiply(factor(), Op::kTranspose, product_, residual_);
   const Vector coordinates = direction_;
   const double least = std::max(-eigenvalues_[0], 0.0);
   const auto measure = [&](double extra) {
@@ -181,7 +192,7 @@ ModelStep DenseQuadraticModel::indefinite_cubic_step(double weight, Vector step)
   } else {
     balance_shift(weight, least, nearest, 1e-8, measure);
   }
-  multiply(factor(), Op::kPlain, coordinates, step);
+  rootward::multiply(factor(), Op::kPlain, coordinates, step);
   double decrease = 0;
   for (Index k = 0; k < n_; ++k) {
     decrease -= coordinates[k] * (residual_[k] + eigenvalues_[k] * coordinates[k] / 2);
@@ -200,7 +211,7 @@ bool DenseQuadraticModel::find_negative_curvature(Index /*iterations*/, Vector d
   for (Index k = 0; k < n_; ++k) {
     direction_[k] = k == 0 || eigenvalues_[k] <= threshold ? random.pattern(k) : 0;
   }
-  multiply(factor(), Op::kPlain, direction_, direction);
+  rootward::multiply(factor(), Op::kPlain, direction_, direction);
   rescale(direction, direction);
   return true;
 }

@@ -15,6 +15,7 @@ class DenseQuadraticModel final : public QuadraticModel {
   void move_to(const Site& site) override;
   void set_scale(ConstVector scale) override;
 
+  void multiply(ConstVector v, Vector product) override;
   bool newton_step(Effort effort, Vector step) override;
   ModelStep cubic_step(double weight, Effort effort, Vector step) override;
   bool find_negative_curvature(Index iterations, Vector direction) override;

@@ -9,6 +9,9 @@ class OperatorQuadraticModel final : public QuadraticModel {
  public:
   using QuadraticModel::QuadraticModel;
 
+  void multiply(ConstVector v, Vector product) override {
+    if (!objective_.hessian_product(site_, v, product)) fill(product, 0);
+  }
   bool newton_step(Effort effort, Vector step) override;
   ModelStep cubic_step(double weight, Effort effort, Vector step) override;
   bool find_negative_curvature(Index iterations, Vector direction) override;

@@ -30,6 +30,8 @@ class QuadraticModel {
   virtual void move_to(const Site& site) { site_ = site; }
   virtual void set_scale(ConstVector scale) { scale_ = scale; }
 
+  // product = H v, whatever the scale.
+  virtual void multiply(ConstVector v, Vector product) = 0;
   // A direction of descent, which is Newton's where the Hessian is positive definite.
   // False if its length means nothing, for want of positive curvature.
   virtual bool newton_step(Effort effort, Vector step) = 0;
@@ -56,10 +58,10 @@ class QuadraticModel {
   Index n_;
   Site site_;
   ConstVector scale_;
-  Buffer residual_, direction_, product_;
+  Buffer residual_, direction_, product_, unscaled_;
 
  private:
-  Buffer unscaled_, model_gradient_, previous_gradient_, third_;
+  Buffer model_gradient_, previous_gradient_, third_;
 };
 
 // The first t > 0 at which slope(t) turns positive, given slope(0) < 0 and the size of t.

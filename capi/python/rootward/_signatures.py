@@ -24,6 +24,10 @@ ROOTWARD_NORMALIZE_EXTRA_ROW = 1
 ROOTWARD_NORMALIZE_EACH_STEP = 2
 ROOTWARD_LEFT_END = 0
 ROOTWARD_RIGHT_END = 1
+ROOTWARD_GRID_INTERIOR = 0
+ROOTWARD_GRID_VERTICES = 1
+ROOTWARD_GRID_CELLS = 2
+ROOTWARD_GRID_PERIODIC = 3
 ROOTWARD_BIASES_NONE = 0
 ROOTWARD_BIASES_ALL = 1
 ROOTWARD_BIASES_HIDDEN = 2
@@ -39,6 +43,7 @@ CALLBACKS: dict[str, tuple[str, list[str]]] = {
     "rw_hessian_fn": ("int32_t", ["int64_t", "double*", "double*", "void*"]),
     "rw_monitor_fn": ("int32_t", ["rw_solver*", "void*"]),
     "rw_curve_fn": ("int32_t", ["int64_t", "double*", "double*", "void*"]),
+    "rw_transfer_fn": ("int32_t", ["int64_t", "int64_t", "double*", "double*", "void*"]),
     "rw_band_fn": ("int32_t", ["int64_t", "int64_t", "int64_t", "double*", "double*", "void*"]),
     "rw_product_fn": ("int32_t", ["int64_t", "int64_t", "double*", "double*", "double*", "void*"]),
     "rw_gram_fn": ("int32_t", ["int64_t", "int64_t", "double*", "double*", "void*"]),
@@ -105,6 +110,12 @@ FUNCTIONS: dict[str, tuple[str, list[str]]] = {
     "rw_knots_start": ("rw_status", ["rw_solver*"]),
     "rw_knots_get_spline": ("rw_status", ["rw_solver*", "int64_t", "double*", "double*", "double*"]),
     "rw_knots_evaluate": ("rw_status", ["int64_t", "double*", "double*", "int64_t", "double*", "double*"]),
+    "rw_transfer_create_sparse": ("rw_status", ["int64_t", "int64_t", "int64_t", "int64_t*", "int64_t*", "double*", "int32_t", "rw_transfer**"]),
+    "rw_transfer_create_callbacks": ("rw_status", ["int64_t", "int64_t", "rw_transfer_fn", "rw_transfer_fn", "void*", "rw_transfer**"]),
+    "rw_transfer_create_grid": ("rw_status", ["int64_t", "int64_t*", "int64_t*", "int32_t", "int32_t", "rw_transfer**"]),
+    "rw_transfer_apply": ("rw_status", ["rw_transfer*", "int32_t", "int64_t", "double*", "int64_t", "double*"]),
+    "rw_transfer_destroy": ("void", ["rw_transfer*"]),
+    "rw_problem_add_level": ("rw_status", ["rw_problem*", "rw_problem*", "rw_transfer*", "rw_transfer*"]),
     "rw_network_create": ("rw_status", ["int64_t", "int64_t*", "char*", "double", "int32_t", "uint64_t", "rw_network**"]),
     "rw_network_destroy": ("void", ["rw_network*"]),
     "rw_network_initialize": ("rw_status", ["rw_network*", "uint64_t"]),

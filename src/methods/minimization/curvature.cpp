@@ -28,9 +28,11 @@ Curvature::Curvature(Context& context, CallbackObjective& objective)
       sizes_(context.problem.n),
       scale_(context.problem.n),
       direction_(context.problem.n) {
-  if (affords_dense(context.problem)) {
-    dense_.emplace(objective, context.problem.n, context.evaluator.counts);
-  }
+  if (affords_dense(context.problem)) require_dense();
+}
+
+void Curvature::require_dense() {
+  if (!dense_) dense_.emplace(objective_, context_.problem.n, context_.evaluator.counts);
 }
 
 void Curvature::start() {

@@ -15,6 +15,8 @@ class Curvature {
  public:
   Curvature(Context& context, CallbackObjective& objective);
 
+  // Makes room for a dense Hessian at any size that memory allows.
+  void require_dense();
   void start();
   // Call after each change of the current point.
   void refresh();
