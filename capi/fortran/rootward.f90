@@ -1276,13 +1276,18 @@ contains
     call create_solver(solver, problem, status, callbacks, method, bandwidths)
   end function
 
-  integer function rw_create_minimization(solver, n, callbacks, method) result(status)
+  ! blocks holds a block number for each variable.
+  integer function rw_create_minimization(solver, n, callbacks, method, blocks) result(status)
     type(rw_solver), intent(out) :: solver
     integer, intent(in) :: n
     class(rw_callbacks), intent(in) :: callbacks
     character(*), intent(in), optional :: method
+    integer, intent(in), optional :: blocks(:)
     type(rw_problem) :: problem
     status = rw_problem_create_minimization(n, problem)
+    if (status == ROOTWARD_OK .and. present(blocks)) then
+      status = rw_problem_set_blocks(problem, size(blocks), blocks)
+    end if
     call create_solver(solver, problem, status, callbacks, method)
   end function
 

@@ -46,7 +46,7 @@ program fit_decay
   integer :: i, status
 
   measured%t = [(0.08_real64 * i, i = 1, m)]
-  measured%y = truth(1) * exp(-truth(2) * measured%t) + [(0.01_real64 * sin(1.0_real64 * i**2), i = 1, m)]
+  measured%y = truth(1) * exp(-truth(2) * measured%t) + 0.01_real64 * sin((50 * measured%t)**2)
 
   p = 1
   status = rw_least_squares(rw_context_subroutines(misfit, slopes), m, p, context=measured, &

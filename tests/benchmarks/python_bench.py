@@ -3,6 +3,9 @@
 Each time is the least CPU time of several turns. Every answer is checked outside the solver: a
 root to max|F| <= 1e-8, which SciPy's defaults only just reach, and a fit to 10 digits of the sum
 of squares. A SciPy method that misses is left out. An argument selects rows by name.
+
+By default rootward takes a root to rounding, and gives a fit its covariance. "Matched" is the
+speed-up when it does only what SciPy does: residual_tolerance=1e-8, or covariance=False.
 """
 
 import sys
@@ -84,6 +87,18 @@ def peaks(m, n, order):
     return lambda p: p[:count] @ shapes(p)[1] - y, jac, truth + rng.uniform(-0.1, 0.1, n)
 
 
+def saturation(m, n):
+    """A model whose callbacks are cheap beside the algebra, with correlated columns."""
+    rng = np.random.default_rng(0)
+    design = (rng.normal(size=(m, n)) + 2 * rng.normal(size=(m, 1))) / np.sqrt(5 * n)
+    y = np.tanh(design @ rng.normal(size=n)) + rng.normal(scale=0.01, size=m)
+
+    def jac(p):
+        return design / (np.cosh(design @ p) ** 2)[:, None]
+
+    return lambda p: np.tanh(design @ p) - y, jac, np.zeros(n)
+
+
 def scipy_methods(kind, f, jac, x0):
     """Callables that return x, by name."""
     m, n = len(f(x0)), len(x0)
@@ -126,20 +141,22 @@ def race(kind, f, jac, x0):
     first = {name: seconds(run) for name, run in peers.items()}
     fastest = min(first.values())
     runs = {name: run for name, run in peers.items() if first[name] <= 2 * fastest + 1e-3}
-    runs["rootward"] = ours
+    like_scipy = {"residual_tolerance": 1e-8} if kind == "roots" else {"covariance": False}
+    runs |= {"default": ours, "matched": partial(ours, **like_scipy)}
+    assert is_right(runs["matched"]().x)
     repeats = max(1, int(0.01 / max(fastest, 2e-5)))
     turns = [
         {name: seconds(run, repeats) for name, run in runs.items()}
         for _ in range(15 if fastest < 0.02 else 3)
     ]
     best = {name: min(turn[name] for turn in turns) for name in runs}
-    own = best.pop("rootward")
+    own, matched = best.pop("default"), best.pop("matched")
     name = min(best, key=best.get)
 
     callbacks = result.nfev * min(seconds(partial(f, x0), repeats) for _ in range(5))
     if jac is not None:
         callbacks += result.njev * min(seconds(partial(jac, x0), repeats) for _ in range(5))
-    return own, callbacks, name, best[name]
+    return own, matched, callbacks, name, best[name]
 
 
 ROWS = {
@@ -151,21 +168,22 @@ ROWS = {
     "n = 200, Fortran order": ("roots", partial(h_equation, 200, "F"), True),
     "n = 200, differences": ("roots", partial(h_equation, 200, "C"), False),
     "100 x 2500": ("roots", partial(network, 100, 25, 100), True),
+    "fit 10,000 x 50, saturation": ("fit", partial(saturation, 10_000, 50), True),
     "fit 100 x 4": ("fit", partial(peaks, 100, 4, "F"), True),
-    "fit 10,000 x 50, C order": ("fit", partial(peaks, 10_000, 50, "C"), True),
-    "fit 10,000 x 50, Fortran order": ("fit", partial(peaks, 10_000, 50, "F"), True),
+    "fit 10,000 x 50, peaks in C order": ("fit", partial(peaks, 10_000, 50, "C"), True),
+    "fit 10,000 x 50, peaks in Fortran order": ("fit", partial(peaks, 10_000, 50, "F"), True),
 }
 
 
 def main():
-    print("| Work | rootward, µs | of it callbacks | SciPy's fastest | SciPy, µs | Speed-up |")
-    print("|---|---|---|---|---|---|")
+    print("| Work | Ours, µs | Callbacks | SciPy's fastest | µs | Speed-up | Matched |")
+    print("|---" * 7 + "|")
     for row, (kind, make, has_jacobian) in ROWS.items():
         if "".join(sys.argv[1:]) in row:
             f, jac, x0 = make()
-            own, callbacks, name, peer = race(kind, f, jac if has_jacobian else None, x0)
+            own, matched, callbacks, name, peer = race(kind, f, jac if has_jacobian else None, x0)
             times = f"{1e6 * own:,.1f} | {1e6 * callbacks:,.1f} | {name} | {1e6 * peer:,.1f}"
-            print(f"| {row} | {times} | {peer / own:.2f} |", flush=True)
+            print(f"| {row} | {times} | {peer / own:.2f} | {peer / matched:.2f} |", flush=True)
 
 
 if __name__ == "__main__":

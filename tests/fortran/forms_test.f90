@@ -166,6 +166,7 @@ contains
 
   subroutine minimization
     type(rw_solver) :: solver
+    type(rw_subroutines) :: bowl_callbacks
     real(dp) :: x(3)
     x = 2
     call ok(rw_minimize(bowl, x, bowl_gradient, bowl_hessian), 'Hessian')
@@ -182,6 +183,15 @@ contains
     call ok(rw_solver_get_x(solver, 3, x), 'get x')
     call near(x, spread(log(2d0), 1, 3), 1d-7, 'order 3')
     call used(derivative_calls, 'the third derivative')
+    call rw_solver_destroy(solver)
+
+    bowl_callbacks = rw_subroutines(objective=bowl, gradient=bowl_gradient)
+    call refused(rw_create_minimization(solver, 3, bowl_callbacks, blocks=[1, 2]), 'length 2')
+    call ok(rw_create_minimization(solver, 3, bowl_callbacks, 'block-newton', [1, 2, 1]), 'blocks')
+    call ok(rw_solver_start(solver, 3, [2d0, 1d0, 0d0]), 'start')
+    call ok(rw_solver_solve(solver), 'blocks')
+    call ok(rw_solver_get_x(solver, 3, x), 'get x')
+    call near(x, spread(log(2d0), 1, 3), 1d-7, 'blocks')
     call rw_solver_destroy(solver)
   end subroutine
 

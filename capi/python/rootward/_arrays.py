@@ -44,6 +44,9 @@ def as_shape(value: Any, name: str, shape: tuple[int, ...]) -> Array:
 
 def as_vector(value: Any, name: str, size: int | None = None) -> Array:
     """A contiguous vector. A scalar is a vector of one entry."""
+    if type(value) is np.ndarray and value.dtype is FLOAT and value.ndim == 1:  # noqa: SIM102
+        if size is None or size == value.size:
+            return np.ascontiguousarray(value)
     array = as_real(value, name) if size is None else as_shape(value, name, (size,))
     if array.ndim > 1:
         raise ValueError(f"{name} has shape {array.shape}; expected a vector, ({array.size},)")
@@ -90,6 +93,13 @@ def view(address: int, shape: tuple[int, ...], order: Any = "C") -> Array:
     return np.ndarray(shape, FLOAT, memory, order=order)
 
 
+def add_view(views: dict[int, Array], address: int, shape: tuple[int, ...], order: str) -> Array:
+    if len(views) > 1024:
+        views.clear()
+    views[address] = view(address, shape, order)
+    return views[address]
+
+
 class Views(dict[int, Array]):
     """Views of one shape by address. A solver reuses its buffers, and a view is slow to make."""
 
@@ -98,10 +108,7 @@ class Views(dict[int, Array]):
         self.order = order
 
     def __missing__(self, address: int) -> Array:
-        if len(self) > 1024:
-            self.clear()
-        made = self[address] = view(address, self.shape, self.order)
-        return made
+        return add_view(self, address, self.shape, self.order)
 
     def __repr__(self) -> str:
         """Shows no entries: a debugger may ask after the memory is freed."""

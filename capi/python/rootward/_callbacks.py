@@ -1,6 +1,7 @@
 """Lets C call Python functions, and carries their exceptions back out."""
 
 import ctypes
+import os
 import sys
 import threading
 from collections.abc import Callable
@@ -12,7 +13,8 @@ from ._signatures import CALLBACKS
 STOP = -1
 _FUNCTION_POINTER = ctypes.CFUNCTYPE(None).__mro__[1]
 _get_ident = threading.get_ident
-_main_thread = threading.main_thread
+_main_thread = threading.main_thread().ident
+os.register_at_fork(after_in_child=lambda: globals().update(_main_thread=_get_ident()))
 
 
 class Guard:
@@ -46,7 +48,7 @@ class Guard:
         # Ctrl-C pressed while C runs is raised on entry to the next callback, ahead of its `try`.
         # ctypes hands such an exception to this hook, and would otherwise print and drop it.
         outer = sys.unraisablehook
-        hooked = _get_ident() == _main_thread().ident
+        hooked = _get_ident() == _main_thread
         if hooked:
             sys.unraisablehook = lambda event: self._catch(event, outer)
         try:
@@ -59,7 +61,7 @@ class Guard:
         return status if status >= 0 else check(status)
 
     def _catch(self, event: Any, outer: Callable[[Any], Any]) -> None:
-        if "ctypes callback" not in (event.err_msg or "") or _get_ident() != _main_thread().ident:
+        if "ctypes callback" not in (event.err_msg or "") or _get_ident() != _main_thread:
             outer(event)
         elif self.error is None:
             self.error = event.exc_value

@@ -6,7 +6,7 @@ Making a solver takes longer than a small solve, so plain small ones are kept fo
 from types import FunctionType, MethodType
 from typing import Any
 
-from ._arrays import as_vector
+from ._arrays import Array, as_vector
 from .equations import SMALL_JACOBIAN, equations_problem, first_residual
 from .problem import Function, as_args
 from .result import Result
@@ -37,41 +37,51 @@ def solve_once(
     kind: str, f: Function, x0: Any, jac: Any, args: Any, keywords: dict[str, Any]
 ) -> Result:
     x0 = as_vector(x0, "x0")
-    first = key = None
     if (
-        type(f) in _PLAIN_FUNCTIONS
-        and (jac is None or type(jac) in _PLAIN_FUNCTIONS)
-        and (not keywords or _are_plain(keywords))
+        type(f) not in _PLAIN_FUNCTIONS
+        or (jac is not None and type(jac) not in _PLAIN_FUNCTIONS)
+        or (keywords and not _are_plain(keywords))
     ):
+        return _new_solver(kind, f, x0, jac, args, None, keywords).solve()
+    if type(args) is not tuple:
         args = as_args(args)
-        first = first_residual(f, x0, args)
-        if first.size * x0.size <= SMALL_JACOBIAN:
-            key = kind, first.size, x0.size, jac is None, *keywords.items()
+    first = first_residual(f, x0, args)
+    if first.size * x0.size > SMALL_JACOBIAN:
+        return _new_solver(kind, f, x0, jac, args, first, keywords).solve()
 
-    solver = _spares.pop(key, None) if key else None
-    if solver is None:
-        described = take_keywords(keywords, equations_problem)
-        bounds = keywords.get("bounds")
-        problem = equations_problem(kind, f, x0, bounds, first, jac=jac, args=args, **described)
-        solver = Solver(problem, x0, **keywords)
-        if key is None:
-            return solver.solve()
-    else:
-        problem = solver.problem
-        problem.functions["f"], problem.functions["jac"] = f, jac
-        problem.known["f"] = x0.tobytes(), first
-        problem.args += args
-        solver._x0[...] = x0
-        solver.status = None
-    result = solver.solve()
+    key = kind, first.size, x0.size, jac is None, tuple(keywords.items()) if keywords else ()
+    solver = _spares.pop(key, None) or _new_solver(kind, f, x0, jac, args, first, keywords)
+    problem = solver.problem
+    residual = jacobian = problem.sites["f"]
+    if jac is not None:
+        jacobian = problem.sites["jac"]
+        jacobian.function = jac
+    residual.function = f
+    problem.args[:] = args
+    problem.known["f"] = x0.tobytes(), first
+    result = solver._solve_alone(x0)
 
-    assert key is not None
-    problem.functions.clear()
+    residual.function = jacobian.function = None
     problem.args.clear()
     if len(_spares) >= _MOST_SPARES:
         _spares.clear()
     _spares[key] = solver
     return result
+
+
+def _new_solver(
+    kind: str,
+    f: Function,
+    x0: Array,
+    jac: Any,
+    args: Any,
+    first: Array | None,
+    keywords: dict[str, Any],
+) -> Solver:
+    described = take_keywords(keywords, equations_problem)
+    bounds = keywords.get("bounds")
+    problem = equations_problem(kind, f, x0, bounds, first, jac=jac, args=args, **described)
+    return Solver(problem, x0, **keywords)
 
 
 def _are_plain(keywords: dict[str, Any]) -> bool:

@@ -1,7 +1,7 @@
 """Reads a solver's state into a Result."""
 
 import ctypes
-import math
+from math import nan
 from typing import Any
 
 import numpy as np
@@ -27,31 +27,33 @@ class Reader:
     """Holds every argument of the getters ready, since they weigh on a small solve."""
 
     def __init__(self, solver: Handle, problem: Problem) -> None:
-        self._solver = solver
         self._is_roots = problem.is_roots
         self._x, self._f = np.empty(problem.n), np.empty(problem.m)
         handle = solver._as_parameter_
         self._x_arguments = handle, ctypes.c_int64(problem.n), pointer_to(self._x)
         self._f_arguments = handle, ctypes.c_int64(problem.m), pointer_to(self._f)
         outputs: tuple[Any, ...] = ctypes.c_double(), ctypes.c_int64(), ctypes.c_char_p()
-        self._outputs: tuple[Any, ...] = (*outputs, *map(ctypes.byref, outputs))
+        self._arguments: tuple[Any, ...] = (handle, *outputs, *map(ctypes.byref, outputs))
+        _get_string(handle, b"method", ctypes.byref(outputs[2]))
+        self._method: str = outputs[2].value.decode()
 
     def read(self, status: Status, x0: Array) -> Result:
         """x0 stands in for x after a start that failed."""
-        handle, nan = self._solver._as_parameter_, math.nan
-        real, count, text, to_real, to_count, to_text = self._outputs
+        handle, real, count, text, to_real, to_count, to_text = self._arguments
         x = (x0 if _get_x(*self._x_arguments) else self._x).copy()
         residual, norm = None, nan
         if self._f.size:
-            residual = self._f.copy() if _get_residual(*self._f_arguments) == 0 else None
-            if residual is None:
-                residual = np.full(self._f.size, nan)
+            if _get_residual(*self._f_arguments):
+                self._f.fill(nan)
+            residual = self._f.copy()
             norm = nan if _get_real(handle, b"residual_norm", to_real) else real.value
         result = Result(
             x,
             status,
-            "" if _get_string(handle, b"message", to_text) else _decode(text.value),
-            "" if _get_string(handle, b"method", to_text) else _decode(text.value),
+            ""
+            if _get_string(handle, b"message", to_text)
+            else text.value.decode("utf-8", "replace"),
+            self._method,
             residual,
             norm,
             nan if _get_real(handle, b"objective", to_real) else real.value,
@@ -66,7 +68,3 @@ class Reader:
                 if _get_int(handle, name.encode(), to_count) == 0:
                     setattr(result, name, count.value)
         return result
-
-
-def _decode(text: bytes | None) -> str:
-    return (text or b"").decode(errors="replace")

@@ -17,7 +17,6 @@ SMALL_JACOBIAN = 1024
 
 def first_residual(f: Function, x: Array, args: tuple[Any, ...]) -> Array:
     """F at the start, which tells m."""
-    require_function(f, "f")
     require_finite(x, "x0")
     return as_vector(f(x.copy(), *args), "the value of f")
 
@@ -47,6 +46,7 @@ def equations_problem(
         f, jac = split_pair(f) if jac else (f, None)
     x = x0 if bounds is None else np.clip(x0, *as_bounds(bounds, n))
     if first is None and m is None and not is_compiled(f):
+        require_function(f, "f")
         require_finite(x0, "x0")
         first = first_residual(f, x, args)
     if m is None:

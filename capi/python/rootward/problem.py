@@ -1,19 +1,39 @@
 """A problem handle, with the callbacks that it keeps alive."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy import array, ndarray
 
-from ._arrays import FLOAT, Array, Views, as_shape
+from ._arrays import FLOAT, Array, Views, add_view, as_shape
 from ._callbacks import STOP, Guard, compiled_pointer, is_compiled
 from ._library import Handle, callback_type
+from ._signatures import CALLBACKS
 
 __all__ = ["Problem"]
 
 Function = Callable[..., Any]
+Converter = Callable[[Any, str, tuple[int, ...]], Array]
 
 _PLAIN_VALUES = frozenset([list, tuple, float, np.float64])
+
+
+class Site:
+    """A function of x, and views of the buffers that C has passed for it, by address.
+
+    These are plain dicts, for speed. Neither they nor their views are ever local variables, which
+    a traceback could show after the memory is freed.
+    """
+
+    __slots__ = ("convert", "function", "outputs", "points")
+
+    def __init__(self, function: Any, convert: Function) -> None:
+        self.function = function
+        self.convert = convert
+        self.points: dict[int, Array] = {}
+        self.outputs: dict[int, Array] = {}
 
 
 class Problem(Handle):
@@ -33,12 +53,12 @@ class Problem(Handle):
         self.n = n
         self.keep = list(keep)
         self.guard = guard or Guard()
+        self.sites: dict[str, Site] = {}
         self.is_roots = False
         self.is_interpreted = False
         self.wants_covariance = False
         # The callbacks share these with the problem, and so need no reference to it.
         self.args: list[Any] = []
-        self.functions: dict[str, Any] = {}
         self.known: dict[str, tuple[bytes, Any]] = {}
 
     def set_args(self, args: Any) -> None:
@@ -58,11 +78,11 @@ class Problem(Handle):
             return None
         if is_compiled(function):
             pointer = compiled_pointer(function, type_name, name)
+            self.keep.append(function)
         else:
             require_function(function, name)
             pointer = callback_type(type_name)(evaluate)
             self.is_interpreted = True
-        self.functions[name] = function
         self.keep.append(pointer)
         return pointer
 
@@ -73,34 +93,46 @@ class Problem(Handle):
         function: Any,
         shape: tuple[int, ...],
         order: str = "C",
-        convert: Callable[[Any, str, tuple[int, ...]], Array] = as_shape,
+        convert: Converter = as_shape,
     ) -> Any:
         """For function(x, *args), as a C callback whose parameters end in (x, output, user)."""
-        guard, args, functions, known = self.guard, self.args, self.functions, self.known
-        points, outputs = Views((self.n,)), Views(shape, order)
-        label, ndarray, array = f"the value of {name}", np.ndarray, np.array
+        n, guard, args, known = self.n, self.guard, self.args, self.known
+        site = self.sites[name] = Site(
+            function, lambda value: convert(value, f"the value of {name}", shape)
+        )
 
         # A small solve spends most of its time here, so the usual values pass without a call.
-        def evaluate(*pointers: int) -> int:
+        def evaluate(_m: int, _n: int, point: int, output: int, _user: int) -> int:
             try:
                 if guard.error is not None:
                     return STOP
-                x = points[pointers[-3]].copy()
-                if name in known and (first := known.pop(name))[0] == x.tobytes():
+                try:
+                    x = site.points[point].copy()
+                except KeyError:
+                    x = add_view(site.points, point, (n,), "C").copy()
+                if known and (first := known.pop(name, None)) and first[0] == x.tobytes():
                     value = first[1]
                 else:
-                    value = functions[name](x, *args) if args else functions[name](x)
-                if type(value) in _PLAIN_VALUES:
-                    value = array(value)
-                if type(value) is not ndarray or value.dtype is not FLOAT or value.shape != shape:
-                    value = convert(value, label, shape)
-                outputs[pointers[-2]][...] = value
+                    value = site.function(x, *args) if args else site.function(x)
+                if type(value) is not ndarray:
+                    value = array(value) if type(value) in _PLAIN_VALUES else site.convert(value)
+                if value.dtype is not FLOAT or value.shape != shape:
+                    value = site.convert(value)
+                try:
+                    site.outputs[output][...] = value
+                except KeyError:
+                    add_view(site.outputs, output, shape, order)[...] = value
             except BaseException as error:
                 guard.error = error
                 return STOP
             return 0
 
-        return self.callback(type_name, name, function, evaluate)
+        adapted: dict[int, Function] = {
+            4: partial(evaluate, 0),
+            5: evaluate,
+            6: lambda _, *rest: evaluate(*rest),
+        }
+        return self.callback(type_name, name, function, adapted[len(CALLBACKS[type_name][1])])
 
     def vectors_callback(
         self, type_name: str, name: str, function: Any, inputs: list[int], output: int | None

@@ -224,6 +224,20 @@ class Solver:
             status = advance(handle)
         return status
 
+    def _solve_alone(self, x0: Array) -> Result:
+        """solve(x0) with the least overhead, for a solver that has no monitor and no other user."""
+        self._x0[...] = x0
+        status = _STATUSES[self.problem.guard.run(self._start_and_solve)]
+        if self.problem.is_roots and not self._covariance:
+            return self._reader.read(status, x0)
+        self.status = status
+        return self._final_result()
+
+    def _start_and_solve(self) -> int:
+        arguments = self._start_arguments
+        status: int = self._c_start(*arguments) or self._c_solve(arguments[0])
+        return status
+
     def _final_result(self) -> Result:
         result = self.result()
         wanted = self.problem.wants_covariance if self._covariance is None else self._covariance
