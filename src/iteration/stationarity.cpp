@@ -97,11 +97,13 @@ Stationarity::Measure Stationarity::search_box(double growth, double allowance) 
     }
     if (energy > allowance) break;
     measure.holds = true;
+    // Among many entries some change little by chance, so the first growth is modest.
+    const double most_growth = round < 2 ? 4 : std::min(std::exp2(2 * round), 0x1p10);
     for (Index j = 0; j < n; ++j) {
       if (changes_[j] > unsettled_[j]) unsettled_[j] = 0;
       if (unsettled_[j] == 0) continue;
       measure.holds = false;
-      sides_[j] *= changes_[j] > 0 ? std::min(2 * unsettled_[j] / changes_[j], 0x1p10) : 64;
+      sides_[j] *= std::min(2 * unsettled_[j] / changes_[j], most_growth);
     }
     if (measure.holds || dot(sides_, unsettled_) > allowance) break;
   }

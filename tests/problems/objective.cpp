@@ -55,6 +55,34 @@ Objective Objective::in_units(const Vector& units, double factor, double offset)
   return result;
 }
 
+Objective chain(Vector x0, const Vector& load, double linear, double cubic) {
+  const int64_t n = std::ssize(x0);
+  const auto stretch = [n](const double* v, int64_t j) {
+    return 2 * v[j] - (j > 0 ? v[j - 1] : 0) - (j + 1 < n ? v[j + 1] : 0);
+  };
+  return {"chain", std::move(x0),
+          [=](const double* x, double* value) {
+            *value = 0;
+            for (int64_t j = 0; j < n; ++j) {
+              *value +=
+                  x[j] * ((stretch(x, j) + linear * x[j]) / 2 + cubic * cube(x[j]) / 4 - load[j]);
+            }
+            return 0;
+          },
+          [=](const double* x, double* gradient) {
+            for (int64_t j = 0; j < n; ++j) {
+              gradient[j] = stretch(x, j) + linear * x[j] + cubic * cube(x[j]) - load[j];
+            }
+            return 0;
+          },
+          [=](const double* x, const double* v, double* product) {
+            for (int64_t j = 0; j < n; ++j) {
+              product[j] = stretch(v, j) + (linear + 3 * cubic * square(x[j])) * v[j];
+            }
+            return 0;
+          }};
+}
+
 Minimization::Minimization(Objective objective, Given given, const char* method)
     : objective_(std::move(objective)) {
   rw_problem* problem = nullptr;

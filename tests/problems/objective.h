@@ -95,6 +95,10 @@ Objective objective(std::string name, Vector x0, const Formula& formula) {
 // The unconstrained problems of Moré, Garbow and Hillstrom, from their standard starts.
 std::vector<Objective> mgh_objectives();
 
+// The sum of (x[j+1] - x[j])^2 / 2 + cubic x[j]^4 / 4 + linear x[j]^2 / 2 - load[j] x[j],
+// with both ends tied to zero. Its derivatives cost O(n).
+Objective chain(Vector x0, const Vector& load, double linear, double cubic);
+
 // The highest derivative that a solver is given.
 enum class Given : uint8_t { kValues, kGradient, kProducts, kHessian };
 inline constexpr std::array kAllGiven = {Given::kValues, Given::kGradient, Given::kProducts,

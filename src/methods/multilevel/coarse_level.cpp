@@ -13,8 +13,8 @@ CoarseLevel::CoarseLevel(std::span<const Hierarchy::Level> levels, Index finer_n
       coarser_(levels.size() > 1 ? std::make_unique<CoarseLevel>(levels.subspan(1), n_) : nullptr),
       point_(n_, n_),
       trial_(n_, n_),
-      step_(n_),
-      origin_(n_) {}
+      origin_(n_, n_),
+      step_(n_) {}
 
 void CoarseLevel::start(const CyclePlan& plan, void* user, Vector fine) {
   plan_ = plan;
@@ -57,22 +57,22 @@ double CoarseLevel::propose(const Finer& finer, double weight, double noise, Vec
     // The same charge for s as the finer level makes for P s.
     regularization.weight = weight * std::pow(transfer_.gain(), plan_.order + 1);
   }
-  copy(point_.x, origin_);
+  origin_.assign(point_);
   const double decrease = run_cycle();
   copy(point_.x, step_);
-  add_scaled(-1, origin_, step_);
+  add_scaled(-1, origin_.x, step_);
+  slope_ = dot(origin_.f, step_);
   return decrease > 0 && transfer_.prolong(step_, step) ? decrease : 0;
 }
 
-// A coarse objective in other units than the fine one, as when neither is multiplied by its cell
-// volume, gives steps that are too long or too short by a constant factor. The step of a parabola
-// that promises p and gains a is 2 - a / p times too long.
+// A coarse objective may be in other units than the fine one, as when neither is multiplied by its
+// cell volume. The two levels' curvatures along the step then differ by that factor. Levels that
+// have always roughly agreed are left alone, since discretisation also moves the ratio a little.
 void CoarseLevel::learn(const Trial& trial, double promise) {
   if (plan_.coherence >= 2) return;
-  double excess = std::isfinite(trial.decrease) ? 2 - trial.decrease / promise : 16;
-  if (trial.has_gradient) excess = 1 - trial.last_slope / trial.first_slope;
-  if (std::isnan(excess) || (excess > 0.6 && excess < 1.4)) return;
-  const double change = excess > 0 ? std::clamp(excess, 1e-3, 1e3) : 0.5;
+  const double ratio = (slope_ + trial.decrease) / (slope_ + promise);
+  if (!(ratio > 0) || (lessons_.factor == 1 && ratio > 0.5 && ratio < 1.5)) return;
+  const double change = ratio < kInfinity ? std::clamp(ratio, 1e-3, 1e3) : 16;
   lessons_.factor = std::clamp(lessons_.factor * change, 1e-30, 1e30);
 }
 

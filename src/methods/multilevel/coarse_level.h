@@ -70,12 +70,13 @@ class CoarseLevel {
   OperatorQuadraticModel products_;
   std::optional<DenseQuadraticModel> dense_;
   std::unique_ptr<CoarseLevel> coarser_;
-  Point point_, trial_;
-  Buffer step_, origin_;
+  Point point_, trial_, origin_;
+  Buffer step_;
 
   CyclePlan plan_;
   Lessons lessons_, committed_;
   double finer_noise_ = 0;
+  double slope_ = 0;  // Of the last proposal: g.P s.
 };
 
 }  // namespace rootward

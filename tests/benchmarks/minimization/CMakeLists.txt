@@ -1,0 +1,8 @@
+find_package(Ceres 2 CONFIG QUIET)
+find_package(GSL QUIET)
+if(Ceres_FOUND AND GSL_FOUND)
+  add_executable(minimization_bench main.cpp)
+  target_include_directories(minimization_bench SYSTEM PRIVATE ${GSL_INCLUDE_DIRS})
+  target_link_options(minimization_bench PRIVATE LINKER:--no-as-needed ${LAPACK_LIBRARIES})
+  target_link_libraries(minimization_bench PRIVATE rootward_timing Ceres::ceres ${GSL_LIBRARY})
+endif()
