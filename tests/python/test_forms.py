@@ -162,6 +162,21 @@ def test_square_forms(form):
     assert set(calls) == {form[name] for name in functions}
 
 
+@pytest.mark.parametrize("solve", [rw.solve, rw.least_squares])
+@pytest.mark.parametrize("bounds", [None, (0, 5)])
+def test_an_ill_conditioned_sparse_jacobian_is_factorised(solve, bounds):
+    a = sparse.diags_array([-1.0, 2, -1], offsets=[-1, 0, 1], shape=(N, N)) * (N + 1) ** 2
+    r = solve(
+        lambda u: a @ u - np.exp(u),
+        np.zeros(N),
+        lambda u: a - sparse.diags_array(np.exp(u)),
+        bounds=bounds,
+        max_iterations=40,
+    )
+    assert r.success
+    assert r.x.max() == pytest.approx(0.14054, rel=1e-4)  # Bratu's solution at the centre.
+
+
 def test_band_storage_is_scipys():
     assert rw.check_derivatives(chain, np.linspace(1, 2, N), chain_band, (1,), band=(2, 1))
     with pytest.raises(ValueError, match=r"expected \(3, 300\)"):

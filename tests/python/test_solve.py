@@ -110,6 +110,7 @@ def test_large_jacobians_in_either_order(shape, order):
         (ValueError, r"\(4,\); expected \(2, 2\)", {"jac": lambda x: np.ones(4)}),
         (ValueError, r"\(2,\); expected \(2, 2\)", {"jac": lambda x: np.ones(2)}),
         (ValueError, r"expected \(2,\)", {"f": lambda x: circle(x)[: 2 if x[0] == 2 else 1]}),
+        (ValueError, r"expected \(2, 2\)", {"jac": lambda x: [[1, 2], [3]]}),
         (ValueError, r"expected \(2,\)", {"bounds": ([0, 0, 0], 9)}),
         (ValueError, r"x0\[1\]", {"x0": [2, np.nan]}),
         (ValueError, r"x\[1\]", {"bounds": ([0, 5], 4)}),

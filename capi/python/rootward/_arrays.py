@@ -18,7 +18,7 @@ def as_real(value: Any, name: str) -> Array:
     try:
         array = np.asarray(value)
     except ValueError as error:
-        raise ValueError(f"{name} is not a rectangular array of numbers: {error}") from None
+        raise ValueError(f"{name} is not a rectangular array of numbers") from error
     if array.dtype.kind == "c":
         raise TypeError(f"{name} is complex; give real and imaginary parts as separate entries")
     if array.dtype.kind not in "fiub" and not (
@@ -32,7 +32,10 @@ def as_real(value: Any, name: str) -> Array:
 
 def as_shape(value: Any, name: str, shape: tuple[int, ...]) -> Array:
     """Like as_real, of the given shape. Axes of length one may be left out."""
-    array = as_real(value, name)
+    try:
+        array = as_real(value, name)
+    except ValueError as error:
+        raise ValueError(f"{error}; expected {shape}") from None
     if array.shape == shape:
         return array
     if array.size == math.prod(shape) and (

@@ -7,9 +7,10 @@ import numpy as np
 from ._arrays import Array, as_matrix, as_shape
 from .problem import Function, Problem
 
-# Up to this many entries a dense factorisation beats Krylov steps through the interpreter.
+# Up to this many entries a dense factorisation beats a sparse one through the interpreter.
 _LARGEST_DENSIFIED = 40_000
-_LARGEST_GRAM_ORDER = 2000
+# Up to this order a dense factorisation is safer than Krylov steps with no preconditioner.
+_LARGEST_FACTOR = 4000
 
 
 def _is_sparse(value: Any) -> bool:
@@ -25,10 +26,14 @@ def _require_shape(value: Any, name: str, shape: tuple[int, ...]) -> None:
         raise ValueError(f"{name} has shape {value.shape}; expected {shape}")
 
 
-def needs_products(value: Any) -> bool:
-    if _is_sparse(value):
-        return bool(value.shape[0] * value.shape[-1] > _LARGEST_DENSIFIED)
-    return _is_operator(value)
+def needs_products(value: Any, takes_lu: bool) -> bool:
+    """takes_lu: the solver's steps are Newton's, so that an LU of the Jacobian serves them."""
+    if not _is_sparse(value):
+        return _is_operator(value)
+    short, long = min(value.shape), max(value.shape)
+    if short * long <= _LARGEST_DENSIFIED:
+        return False
+    return bool(takes_lu or long > _LARGEST_FACTOR or long > 4 * short)
 
 
 def as_dense(value: Any, name: str, shape: tuple[int, ...]) -> Array:
@@ -66,13 +71,13 @@ class JacobianOperator:
         if sample is not None:
             self._store(x.tobytes(), sample)
 
-    def callbacks(self, sample: Any) -> dict[str, Function]:
+    def callbacks(self, sample: Any, takes_lu: bool) -> dict[str, Function]:
         """A sparse matrix also gives its LU as preconditioner, or else its Gram matrix."""
         m, n = self._shape
         found: dict[str, Function] = {"jvp": self._apply, "vjp": self._apply_transposed}
-        if _is_sparse(sample) and m == n:
+        if _is_sparse(sample) and takes_lu:
             found |= {"preconditioner_setup": self._factorize, "preconditioner": self._solve}
-        elif _is_sparse(sample) and min(m, n) <= _LARGEST_GRAM_ORDER:
+        elif _is_sparse(sample) and min(m, n) <= _LARGEST_FACTOR:
             found["gram"] = self._gram
         elif _is_operator(sample) and m == n:
             try:

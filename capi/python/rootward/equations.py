@@ -74,11 +74,11 @@ def equations_problem(
     elif jac is not None:
         if jvp is not None or vjp is not None:
             raise ValueError("give either jac or its products, jvp and vjp")
-        sample = None
+        sample, takes_lu = None, problem.is_roots and m == n and bounds is None
         if jac_order is None and m * n > SMALL_JACOBIAN and first is not None:
             sample = _sample_jacobian(jac, x, first, args)
-        if not is_compiled(jac) and (matrix_free or _sparse.needs_products(sample)):
-            defaults = _sparse.JacobianOperator(jac, problem, x, sample).callbacks(sample)
+        if not is_compiled(jac) and (matrix_free or _sparse.needs_products(sample, takes_lu)):
+            defaults = _sparse.JacobianOperator(jac, problem, x, sample).callbacks(sample, takes_lu)
             if preconditioner is not None:
                 defaults.pop("preconditioner_setup", None)
             operators = defaults | {

@@ -115,7 +115,12 @@ class Problem(Handle):
                 else:
                     value = site.function(x, *args) if args else site.function(x)
                 if type(value) is not ndarray:
-                    value = array(value) if type(value) in _PLAIN_VALUES else site.convert(value)
+                    try:
+                        value = (
+                            array(value) if type(value) in _PLAIN_VALUES else site.convert(value)
+                        )
+                    except ValueError:
+                        value = site.convert(value)  # Raises again, naming the shape expected.
                 if value.dtype is not FLOAT or value.shape != shape:
                     value = site.convert(value)
                 try:
