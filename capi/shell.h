@@ -16,7 +16,8 @@ struct rw_problem {
 };
 
 struct rw_solver {
-  rw_solver(const rw_problem& owner, const char* method) : solver(owner.problem, method) {}
+  rw_solver(std::shared_ptr<const rootward::Problem> problem, const char* method)
+      : solver(std::move(problem), method) {}
 
   rootward::Solver solver;
 };

@@ -1,5 +1,6 @@
 #include <cstdio>
 
+#include "problem/agreement.h"
 #include "shell.h"
 #include "solver/registry.h"
 
@@ -32,8 +33,13 @@ rw_status get(const char* function, const rw_solver* handle, const char* name, V
 
 rw_status rw_solver_create(rw_problem* problem, const char* method, rw_solver** out) {
   return guarded(__func__, [&] {
-    rw_solver*& handle = cleared(out);
-    handle = new rw_solver(*non_null(problem, "problem"), method);
+    give<rw_solver*>(out, nullptr);
+    std::unique_ptr<rw_solver> made;
+    on_every_rank(non_null(problem, "problem")->problem->distribution, [&] {
+      non_null(out, "out");
+      made = std::make_unique<rw_solver>(problem->problem, method);
+    });
+    *out = made.release();
     problem->is_frozen = true;
   });
 }

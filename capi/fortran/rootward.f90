@@ -328,6 +328,11 @@ module rootward
   integer, parameter, public :: ROOTWARD_OPTION_INT = 1
   integer, parameter, public :: ROOTWARD_OPTION_STRING = 2
   integer, parameter, public :: ROOTWARD_MODEL_LIPSCHITZ = -1
+  integer, parameter, public :: ROOTWARD_SPLIT_UNKNOWNS = 1
+  integer, parameter, public :: ROOTWARD_SPLIT_RESIDUALS = 2
+  integer, parameter, public :: ROOTWARD_SPLIT_BOTH = 3
+  integer, parameter, public :: ROOTWARD_REDUCE_SUM = 0
+  integer, parameter, public :: ROOTWARD_REDUCE_MAX = 1
   integer, parameter, public :: ROOTWARD_NORMALIZE_NONE = 0
   integer, parameter, public :: ROOTWARD_NORMALIZE_EXTRA_ROW = 1
   integer, parameter, public :: ROOTWARD_NORMALIZE_EACH_STEP = 2
@@ -370,6 +375,7 @@ module rootward
   public :: rw_gradient_fn
   public :: rw_hessian_fn
   public :: rw_monitor_fn
+  public :: rw_reduce_fn
   public :: rw_curve_fn
   public :: rw_transfer_fn
   public :: rw_band_fn
@@ -409,6 +415,8 @@ module rootward
   public :: rw_monitor_print, rw_monitor_print_c
   public :: rw_option_count, rw_option_count_c
   public :: rw_option_describe, rw_option_describe_c
+  public :: rw_batch_solve, rw_batch_solve_c
+  public :: rw_batch_index, rw_batch_index_c
   public :: rw_problem_set_blocks, rw_problem_set_blocks_c
   public :: rw_solver_compute_block_radius, rw_solver_compute_block_radius_c
   public :: rw_certificate_create, rw_certificate_create_c
@@ -416,6 +424,11 @@ module rootward
   public :: rw_certificate_get, rw_certificate_get_c
   public :: rw_certificate_get_rate, rw_certificate_get_rate_c
   public :: rw_certificate_bound_width, rw_certificate_bound_width_c
+  public :: rw_problem_create_distributed_roots, rw_problem_create_distributed_roots_c
+  public :: rw_problem_create_distributed_least_squares, &
+        rw_problem_create_distributed_least_squares_c
+  public :: rw_problem_get_layout, rw_problem_get_layout_c
+  public :: rw_solver_agree, rw_solver_agree_c
   public :: rw_eigenpairs_compute, rw_eigenpairs_compute_c
   public :: rw_eigenpairs_create_problem, rw_eigenpairs_create_problem_c
   public :: rw_eigenpairs_extract, rw_eigenpairs_extract_c
@@ -510,6 +523,14 @@ module rootward
       type(c_ptr), value :: solver
       type(c_ptr), value :: context
       integer(c_int32_t) :: rw_monitor_fn
+    end function
+    function rw_reduce_fn(count, values, operation, context) bind(c)
+      import
+      integer(c_int64_t), value :: count
+      real(c_double), intent(inout) :: values(*)
+      integer(c_int32_t), value :: operation
+      type(c_ptr), value :: context
+      integer(c_int32_t) :: rw_reduce_fn
     end function
     function rw_curve_fn(count, x, values, user) bind(c)
       import
@@ -781,6 +802,26 @@ module rootward
       type(c_ptr), value :: help
       integer(c_int32_t) :: rw_option_describe_c
     end function
+    function rw_batch_solve_c(solver, count, n, x, threads, statuses, values, iterations, &
+        standard_errors, data, stride) bind(c, name='rw_batch_solve')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int64_t), value :: count
+      integer(c_int64_t), value :: n
+      type(c_ptr), value :: x
+      integer(c_int32_t), value :: threads
+      type(c_ptr), value :: statuses
+      type(c_ptr), value :: values
+      type(c_ptr), value :: iterations
+      type(c_ptr), value :: standard_errors
+      type(c_ptr), value :: data
+      integer(c_int64_t), value :: stride
+      integer(c_int32_t) :: rw_batch_solve_c
+    end function
+    function rw_batch_index_c() bind(c, name='rw_batch_index')
+      import
+      integer(c_int64_t) :: rw_batch_index_c
+    end function
     function rw_problem_set_blocks_c(problem, n, labels) bind(c, name='rw_problem_set_blocks')
       import
       type(c_ptr), value :: problem
@@ -840,6 +881,48 @@ module rootward
       type(c_ptr), value :: width
       type(c_ptr), value :: probability
       integer(c_int32_t) :: rw_certificate_bound_width_c
+    end function
+    function rw_problem_create_distributed_roots_c(m, n, split, rank, ranks, reduce, context, &
+        out) bind(c, name='rw_problem_create_distributed_roots')
+      import
+      integer(c_int64_t), value :: m
+      integer(c_int64_t), value :: n
+      integer(c_int32_t), value :: split
+      integer(c_int32_t), value :: rank
+      integer(c_int32_t), value :: ranks
+      type(c_funptr), value :: reduce
+      type(c_ptr), value :: context
+      type(c_ptr), value :: out
+      integer(c_int32_t) :: rw_problem_create_distributed_roots_c
+    end function
+    function rw_problem_create_distributed_least_squares_c(m, n, split, rank, ranks, reduce, &
+        context, out) bind(c, name='rw_problem_create_distributed_least_squares')
+      import
+      integer(c_int64_t), value :: m
+      integer(c_int64_t), value :: n
+      integer(c_int32_t), value :: split
+      integer(c_int32_t), value :: rank
+      integer(c_int32_t), value :: ranks
+      type(c_funptr), value :: reduce
+      type(c_ptr), value :: context
+      type(c_ptr), value :: out
+      integer(c_int32_t) :: rw_problem_create_distributed_least_squares_c
+    end function
+    function rw_problem_get_layout_c(problem, global_m, global_n, row_offset, column_offset) &
+        bind(c, name='rw_problem_get_layout')
+      import
+      type(c_ptr), value :: problem
+      type(c_ptr), value :: global_m
+      type(c_ptr), value :: global_n
+      type(c_ptr), value :: row_offset
+      type(c_ptr), value :: column_offset
+      integer(c_int32_t) :: rw_problem_get_layout_c
+    end function
+    function rw_solver_agree_c(solver, status) bind(c, name='rw_solver_agree')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int32_t), value :: status
+      integer(c_int32_t) :: rw_solver_agree_c
     end function
     function rw_eigenpairs_compute_c(order, matrix, count, seed, values, vectors) bind(c, &
         name='rw_eigenpairs_compute')
@@ -2233,6 +2316,55 @@ contains
     if (present(methods)) methods = from_c_text(methods_c)
     if (present(help)) help = from_c_text(help_c)
   end function
+  recursive function rw_batch_solve(solver, count, n, x, threads, statuses, values, iterations, &
+        standard_errors, data, stride)
+    type(rw_solver), intent(in) :: solver
+    integer, intent(in) :: count
+    integer, intent(in) :: n
+    real(c_double), intent(inout), optional, target :: x(*)
+    type(c_ptr) :: x_p
+    integer, intent(in) :: threads
+    integer, intent(inout), optional :: statuses(:)
+    type(c_ptr) :: statuses_p
+    integer(c_int32_t), allocatable, target :: statuses_c(:)
+    real(c_double), intent(inout), optional, target :: values(*)
+    type(c_ptr) :: values_p
+    integer, intent(inout), optional :: iterations(:)
+    type(c_ptr) :: iterations_p
+    integer(c_int64_t), allocatable, target :: iterations_c(:)
+    real(c_double), intent(inout), optional, target :: standard_errors(*)
+    type(c_ptr) :: standard_errors_p
+    type(c_ptr), intent(in), optional :: data
+    type(c_ptr) :: data_p
+    integer, intent(in) :: stride
+    integer :: rw_batch_solve
+    x_p = c_null_ptr
+    if (present(x)) x_p = c_loc(x)
+    statuses_p = c_null_ptr
+    if (present(statuses)) allocate(statuses_c(ubound(statuses, 1) + 1), source=[int(statuses, &
+        c_int32_t), 0_c_int32_t])
+    if (present(statuses)) statuses_p = c_loc(statuses_c)
+    values_p = c_null_ptr
+    if (present(values)) values_p = c_loc(values)
+    iterations_p = c_null_ptr
+    if (present(iterations)) allocate(iterations_c(ubound(iterations, 1) + 1), &
+        source=[int(iterations, c_int64_t), 0_c_int64_t])
+    if (present(iterations)) iterations_p = c_loc(iterations_c)
+    standard_errors_p = c_null_ptr
+    if (present(standard_errors)) standard_errors_p = c_loc(standard_errors)
+    data_p = c_null_ptr
+    if (present(data)) data_p = data
+    rw_batch_solve = int(rw_batch_solve_c(solver%handle, int(count, c_int64_t), int(n, &
+        c_int64_t), x_p, int(threads, c_int32_t), statuses_p, values_p, iterations_p, &
+        standard_errors_p, data_p, int(stride, c_int64_t)))
+    if (present(statuses)) statuses = narrowed(int(statuses_c(:ubound(statuses, 1)), c_int64_t))
+    if (present(iterations)) iterations = narrowed(int(iterations_c(:ubound(iterations, 1)), &
+        c_int64_t))
+  end function
+  recursive function rw_batch_index()
+    integer :: rw_batch_index
+    rw_batch_index = int(rw_batch_index_c())
+  end function
   recursive function rw_problem_set_blocks(problem, n, labels)
     type(rw_problem), intent(in) :: problem
     integer, intent(in) :: n
@@ -2338,6 +2470,89 @@ contains
     rw_certificate_bound_width = int(rw_certificate_bound_width_c(activation_p, leak, &
         int(samples, c_int64_t), int(input_count, c_int64_t), inputs_p, int(layout, c_int32_t), &
         delta, width_p, probability_p))
+  end function
+  recursive function rw_problem_create_distributed_roots(m, n, split, rank, ranks, reduce, &
+        context, out)
+    integer, intent(in) :: m
+    integer, intent(in) :: n
+    integer, intent(in) :: split
+    integer, intent(in) :: rank
+    integer, intent(in) :: ranks
+    procedure(rw_reduce_fn), optional :: reduce
+    type(c_funptr) :: reduce_p
+    type(c_ptr), intent(in), optional :: context
+    type(c_ptr) :: context_p
+    type(rw_problem), intent(out), target :: out
+    integer :: rw_problem_create_distributed_roots
+    reduce_p = c_null_funptr
+    if (present(reduce)) reduce_p = c_funloc(reduce)
+    context_p = c_null_ptr
+    if (present(context)) context_p = context
+    rw_problem_create_distributed_roots = int(rw_problem_create_distributed_roots_c(int(m, &
+        c_int64_t), int(n, c_int64_t), int(split, c_int32_t), int(rank, c_int32_t), int(ranks, &
+        c_int32_t), reduce_p, context_p, c_loc(out%handle)))
+  end function
+  recursive function rw_problem_create_distributed_least_squares(m, n, split, rank, ranks, &
+        reduce, context, out)
+    integer, intent(in) :: m
+    integer, intent(in) :: n
+    integer, intent(in) :: split
+    integer, intent(in) :: rank
+    integer, intent(in) :: ranks
+    procedure(rw_reduce_fn), optional :: reduce
+    type(c_funptr) :: reduce_p
+    type(c_ptr), intent(in), optional :: context
+    type(c_ptr) :: context_p
+    type(rw_problem), intent(out), target :: out
+    integer :: rw_problem_create_distributed_least_squares
+    reduce_p = c_null_funptr
+    if (present(reduce)) reduce_p = c_funloc(reduce)
+    context_p = c_null_ptr
+    if (present(context)) context_p = context
+    rw_problem_create_distributed_least_squares = &
+        int(rw_problem_create_distributed_least_squares_c(int(m, c_int64_t), int(n, c_int64_t), &
+        int(split, c_int32_t), int(rank, c_int32_t), int(ranks, c_int32_t), reduce_p, context_p, &
+        c_loc(out%handle)))
+  end function
+  recursive function rw_problem_get_layout(problem, global_m, global_n, row_offset, column_offset)
+    type(rw_problem), intent(in) :: problem
+    integer, intent(inout), optional :: global_m
+    type(c_ptr) :: global_m_p
+    integer(c_int64_t), target :: global_m_c
+    integer, intent(inout), optional :: global_n
+    type(c_ptr) :: global_n_p
+    integer(c_int64_t), target :: global_n_c
+    integer, intent(inout), optional :: row_offset
+    type(c_ptr) :: row_offset_p
+    integer(c_int64_t), target :: row_offset_c
+    integer, intent(inout), optional :: column_offset
+    type(c_ptr) :: column_offset_p
+    integer(c_int64_t), target :: column_offset_c
+    integer :: rw_problem_get_layout
+    global_m_p = c_null_ptr
+    if (present(global_m)) global_m_c = int(global_m, c_int64_t)
+    if (present(global_m)) global_m_p = c_loc(global_m_c)
+    global_n_p = c_null_ptr
+    if (present(global_n)) global_n_c = int(global_n, c_int64_t)
+    if (present(global_n)) global_n_p = c_loc(global_n_c)
+    row_offset_p = c_null_ptr
+    if (present(row_offset)) row_offset_c = int(row_offset, c_int64_t)
+    if (present(row_offset)) row_offset_p = c_loc(row_offset_c)
+    column_offset_p = c_null_ptr
+    if (present(column_offset)) column_offset_c = int(column_offset, c_int64_t)
+    if (present(column_offset)) column_offset_p = c_loc(column_offset_c)
+    rw_problem_get_layout = int(rw_problem_get_layout_c(problem%handle, global_m_p, global_n_p, &
+        row_offset_p, column_offset_p))
+    if (present(global_m)) global_m = narrowed(int(global_m_c, c_int64_t))
+    if (present(global_n)) global_n = narrowed(int(global_n_c, c_int64_t))
+    if (present(row_offset)) row_offset = narrowed(int(row_offset_c, c_int64_t))
+    if (present(column_offset)) column_offset = narrowed(int(column_offset_c, c_int64_t))
+  end function
+  recursive function rw_solver_agree(solver, status)
+    type(rw_solver), intent(in) :: solver
+    integer, intent(in) :: status
+    integer :: rw_solver_agree
+    rw_solver_agree = int(rw_solver_agree_c(solver%handle, int(status, c_int32_t)))
   end function
   recursive function rw_eigenpairs_compute(order, matrix, count, seed, values, vectors)
     integer, intent(in) :: order

@@ -3,11 +3,11 @@
 #include "base/failure.h"
 
 namespace rootward {
-namespace {
 
-void require_dimension(const char* name, Index size) {
-  if (size < 1) {
-    fail(Status::kInvalidArgument, "%s = %" PRId64 "; it must be at least 1", name, size);
+void require_dimension(const char* name, Index size, Index least) {
+  if (size < least) {
+    fail(Status::kInvalidArgument, "%s = %" PRId64 "; it must be at least %" PRId64, name, size,
+         least);
   }
   if (size > kMaxDimension) {
     fail(Status::kInvalidArgument,
@@ -15,8 +15,6 @@ void require_dimension(const char* name, Index size) {
          name, size, kMaxDimension);
   }
 }
-
-}  // namespace
 
 const char* kind_name(Kind kind) {
   if (kind == kRoots) return "root";

@@ -41,6 +41,8 @@ struct Distribution {
   Group group;
   bool splits_unknowns = false;
   bool splits_residuals = false;
+  Index rank = 0;
+  Index ranks = 1;
   Index global_m = 0;
   Index global_n = 0;
   Index row_offset = 0;
@@ -98,6 +100,9 @@ struct Problem {
   }
   std::vector<std::any> attachments;
 };
+
+// Throws unless the size is from `least` to kMaxDimension.
+void require_dimension(const char* name, Index size, Index least = 1);
 
 // A problem with no callbacks yet. Throws unless the sizes are 1 to kMaxDimension.
 Problem make_problem(Kind kind, Index m, Index n);

@@ -32,7 +32,7 @@ constexpr std::array kCounters{
 
 const Point& Solver::point() const {
   const Progress& progress = context_.progress;
-  if (progress.current.merit == kInfinity) {
+  if (!has_point()) {
     fail(Status::kInvalidArgument, "there is no iterate until rw_solver_start has succeeded");
   }
   const bool has_failed = is_started_ && status_ != Status::kOk && status_ != Status::kContinue;
@@ -66,12 +66,20 @@ std::optional<double> Solver::find_measure(std::string_view name) const {
   if (name == "gradient_norm") {
     return &shown == &context_.progress.current ? context_.progress.gradient_norm : kNaN;
   }
+  return has_residual ? value() : kNaN;
+}
+
+double Solver::value() const {
+  if (!context_.evaluator.weighting.is_robust()) return point().merit;
+  return is_split() ? shared_norm_ : robust_norm(point());
+}
+
+// The norm of the weighted residuals, before the loss.
+double Solver::robust_norm(const Point& shown) const {
   const Weighting& weighting = context_.evaluator.weighting;
-  if (!weighting.is_robust()) return has_residual ? shown.merit : kNaN;
-  if (context_.spaces.residuals.is_split()) return kNaN;  // A getter must not communicate.
-  double total = 0;
-  for (const double entry : shown.f) total = std::hypot(total, weighting.weighted_residual(entry));
-  return total;
+  double share = 0;
+  for (const double entry : shown.f) share = std::hypot(share, weighting.weighted_residual(entry));
+  return context_.spaces.residuals.norm({&share, 1});
 }
 
 double Solver::get_number(const char* name, OptionType type) const {

@@ -26,6 +26,10 @@ void Solver::set_bounds(const double* lower, const double* upper) {
   has_new_settings_ = true;
 }
 
+void Solver::report_zero_weights() {
+  fail(Status::kInvalidArgument, "all weights are zero, which leaves nothing to fit");
+}
+
 void Solver::set_weights(const double* weights) {
   require_idle();
   if (problem_->kind != kLeastSquares) {
@@ -39,9 +43,7 @@ void Solver::set_weights(const double* weights) {
            "weights[%" PRId64 "] = %g; weights must be finite and not negative", i, given[i]);
     }
   }
-  if (!given.empty() && !problem_->distribution.is_split() && max_abs(given) == 0) {
-    fail(Status::kInvalidArgument, "all weights are zero, which leaves nothing to fit");
-  }
+  if (!given.empty() && !is_split() && max_abs(given) == 0) report_zero_weights();
   next_weights_.resize(length(given));
   copy(given, next_weights_);
   has_new_settings_ = true;
@@ -67,16 +69,16 @@ void Solver::set_number(const char* name, OptionType type, double value) {
   const Option& option = option_to_set(name, type);
   require_in_range(option, value);
   context_.options.set(option, value);
-  has_new_settings_ = true;
+  has_new_settings_ = has_new_options_ = true;
 }
 
 void Solver::set_string(const char* name, const char* value) {
   const Option& option = option_to_set(name, OptionType::kString);
   context_.options.set(option, static_cast<double>(choice_position(option, value)));
-  has_new_settings_ = true;
+  has_new_settings_ = has_new_options_ = true;
 }
 
-void Solver::copy_settings(const Solver& other) {
+void Solver::copy_settings(const Solver& other, const rw_solver* handle) {
   require_idle();
   context_.options = other.context_.options;
   next_bounds_.assign(other.next_bounds_);
@@ -84,6 +86,7 @@ void Solver::copy_settings(const Solver& other) {
   copy(other.next_weights_, next_weights_);
   has_new_settings_ = true;
   set_user(other.user());
+  if (handle != nullptr) set_monitor(other.monitor_, handle, other.monitor_context_);
 }
 
 void Solver::apply_settings() {

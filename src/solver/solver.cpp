@@ -1,5 +1,6 @@
 #include "solver/solver.h"
 
+#include "problem/agreement.h"
 #include "solver/registry.h"
 
 namespace rootward {
@@ -21,8 +22,7 @@ const MethodEntry& choose_method(const Problem& problem, const char* name) {
 void require_valid_start(const Context& context, Index n, const double* x0) {
   const bool is_missing = x0 == nullptr && n > 0;
   const bool is_valid = n == context.problem.n && !is_missing && all_finite(view(x0, n));
-  if (context.spaces.world.all(is_valid)) return;
-  if (is_valid) fail(Status::kInvalidArgument, "x0 is not valid on another rank");
+  if (is_valid) return;
   if (n != context.problem.n) {
     fail(Status::kInvalidArgument,
          "x0 was given with length %" PRId64 ", but its length must be n = %" PRId64, n,
@@ -40,7 +40,7 @@ Solver::Solver(std::shared_ptr<const Problem> problem, const char* method)
     : problem_(std::move(problem)),
       entry_(choose_method(*problem_, method)),
       context_(*problem_),
-      method_(entry_.create(context_)) {
+      method_(is_split() ? create_method_together() : entry_.create(context_)) {
   abandon();
 }
 
@@ -60,24 +60,35 @@ void Solver::abandon() {
   if (has_new_settings_) apply_settings();
 }
 
+inline void Solver::begin(Index n, const double* x0) {
+  const Vector x = context_.progress.current.x;
+  Evaluator& evaluator = context_.evaluator;
+  require_valid_start(context_, n, x0);
+  if (has_new_settings_) apply_settings();
+  copy(view(x0, n), x);
+  context_.bounds.project(x);
+  if (is_split()) require_same_start();
+  evaluator.max_seconds = context_.spaces.world.min(context_.options.real(kMaxSeconds));
+  evaluator.start();
+  // The limits bind the steps: a start always evaluates.
+  evaluator.max_evaluations = std::numeric_limits<Index>::max();
+  evaluator.max_seconds = kInfinity;
+  method_->start();
+  share_residual_norm();
+}
+
 Status Solver::start(Index n, const double* x0) {
   const Busy busy(*this);
-  Progress& progress = context_.progress;
   is_started_ = is_resumable_ = false;
   iterations_ = evaluations_lost_ = 0;
   context_.group.reductions = context_.group.bytes = 0;
-  progress.start();
+  context_.progress.start();
   try {
-    require_valid_start(context_, n, x0);
-    if (has_new_settings_) apply_settings();
-    copy(view(x0, n), progress.current.x);
-    context_.bounds.project(progress.current.x);
-    // The limits bind the steps: a start always evaluates.
-    agree_on_time_limit();
-    context_.evaluator.start();
-    context_.evaluator.max_evaluations = std::numeric_limits<Index>::max();
-    context_.evaluator.max_seconds = kInfinity;
-    method_->start();
+    if (is_split()) {
+      RollCall(context_.group, problem_->distribution.rank).run([&] { begin(n, x0); });
+    } else {
+      begin(n, x0);
+    }
   } catch (...) {
     return status_ = record_current_exception();
   }
@@ -86,14 +97,21 @@ Status Solver::start(Index n, const double* x0) {
   return Status::kOk;
 }
 
-// Ranks consult each other about the time only if they all know that there is a limit.
-void Solver::agree_on_time_limit() {
-  context_.evaluator.max_seconds = context_.spaces.world.min(context_.options.real(kMaxSeconds));
-}
-
 Index Solver::iteration_limit() const {
   const std::optional<double> limit = context_.options.find(kMaxIterations);
   return limit ? Options::to_integer(*limit) : method_->default_iteration_limit();
+}
+
+inline void Solver::set_terms(bool to_the_end) {
+  const Options& options = context_.options;
+  Terms terms{options.find(kMaxIterations).value_or(kInfinity), options.real(kMaxEvaluations),
+              options.real(kMaxSeconds), monitor_ != nullptr};
+  if (is_split()) terms = agree_on_terms(terms, to_the_end);
+  iteration_limit_ = terms.iterations < kInfinity ? Options::to_integer(terms.iterations)
+                                                  : method_->default_iteration_limit();
+  context_.evaluator.max_evaluations = Options::to_integer(terms.evaluations);
+  context_.evaluator.max_seconds = terms.seconds;
+  is_monitored_ = terms.has_monitor;
 }
 
 Status Solver::step() { return run(false); }
@@ -102,14 +120,10 @@ Status Solver::solve() { return run(true); }
 Status Solver::run(bool to_the_end) {
   const Busy busy(*this);
   if (!is_resumable_) return status_;
-  const Space& world = context_.spaces.world;
   Evaluator& evaluator = context_.evaluator;
   Index evaluations_before = evaluator.counts.evaluations;
   try {
-    agree_on_time_limit();
-    iteration_limit_ = Options::to_integer(world.min(static_cast<double>(iteration_limit())));
-    evaluator.max_evaluations =
-        Options::to_integer(world.min(context_.options.real(kMaxEvaluations)));
+    set_terms(to_the_end);
     if (status_ == Status::kLimitReached && evaluations_lost_ > 0 &&
         evaluator.max_evaluations - evaluations_before <= evaluations_lost_) {
       return status_;
@@ -128,6 +142,7 @@ Status Solver::run(bool to_the_end) {
   }
   is_resumable_ = status_ == Status::kContinue || status_ == Status::kStopped ||
                   status_ == Status::kLimitReached;
+  if (status_ >= Status::kOk) share_residual_norm();
   return status_;
 }
 
@@ -144,6 +159,8 @@ Status Solver::advance() {
   progress.count_iteration();
   ++iterations_;
   status_ = status;
+  if (!is_monitored_) return status;
+  share_residual_norm();
   const bool wants_stop = monitor_ != nullptr && monitor_(monitor_handle_, monitor_context_) != 0;
   if (!context_.spaces.world.any(wants_stop) || status != Status::kContinue) return status;
   progress.message.set("the monitor asked to stop");

@@ -24,8 +24,9 @@ class Solver {
   void set_monitor(rw_monitor_fn monitor, const rw_solver* handle, void* context);
   void set_number(const char* name, OptionType type, double value);
   void set_string(const char* name, const char* value);
-  // Takes the options, bounds, weights and user pointer of another solver of the same problem.
-  void copy_settings(const Solver& other);
+  // Takes the options, bounds, weights, monitor and user pointer of another solver of the same
+  // problem. `handle` is this solver's, for the monitor.
+  void copy_settings(const Solver& other, const rw_solver* handle = nullptr);
 
   // Bad arguments fail the start, so that a solve which follows cannot return an old answer.
   Status start(Index n, const double* x0);
@@ -35,6 +36,9 @@ class Solver {
 
   // The iterate; once the solve has ended without success, the best point seen.
   const Point& point() const;
+  bool has_point() const { return context_.progress.current.merit < kInfinity; }
+  // Its residual norm or, in minimisation, its objective.
+  double value() const;
   void get_residual(Vector f) const;
   double get_real(const char* name) const;
   Index get_int(const char* name) const;
@@ -44,6 +48,7 @@ class Solver {
   Index iterations() const { return iterations_; }
 
   const Problem& problem() const { return *problem_; }
+  const std::shared_ptr<const Problem>& shared_problem() const { return problem_; }
   const char* method_name() const { return entry_.name; }
   const Context& context() const { return context_; }
   const Method& method() const { return *method_; }
@@ -97,10 +102,30 @@ class Solver {
     double seconds_;
   };
 
+  // What binds a call of step or solve. A limit that is not set is infinite.
+  struct Terms {
+    double iterations;
+    double evaluations;
+    double seconds;
+    bool has_monitor;
+  };
+
+  bool is_split() const { return context_.spaces.world.is_split(); }
+  std::unique_ptr<Method> create_method_together();
+  void require_same_start();
+  Terms agree_on_terms(const Terms& own, bool to_the_end);
+  // A getter must not communicate, so what it would sum across ranks is summed in advance.
+  void share_residual_norm() {
+    if (is_split() && context_.evaluator.weighting.is_robust()) shared_norm_ = robust_norm(point());
+  }
+  double robust_norm(const Point& shown) const;
+
   void require_idle() const;
+  [[noreturn]] static void report_zero_weights();
   const Option& option_to_set(const char* name, OptionType type) const;
   void apply_settings();
-  void agree_on_time_limit();
+  void begin(Index n, const double* x0);
+  void set_terms(bool to_the_end);
   Status run(bool to_the_end);
   Status advance();
   Status record_current_exception();
@@ -117,6 +142,7 @@ class Solver {
   Bounds next_bounds_;
   Buffer next_weights_;
   bool has_new_settings_ = false;
+  bool has_new_options_ = false;  // Since the ranks last compared them.
   rw_monitor_fn monitor_ = nullptr;
   const rw_solver* monitor_handle_ = nullptr;
   void* monitor_context_ = nullptr;
@@ -125,6 +151,8 @@ class Solver {
   bool is_started_ = false;
   bool is_resumable_ = false;
   bool is_busy_ = false;
+  bool is_monitored_ = false;  // On any rank.
+  double shared_norm_ = kNaN;
   Index iterations_ = 0;
   Index iteration_limit_ = 0;
   // What the last step used before the budget cut it short; a repeat needs more than that.

@@ -19,6 +19,11 @@ ROOTWARD_OPTION_REAL = 0
 ROOTWARD_OPTION_INT = 1
 ROOTWARD_OPTION_STRING = 2
 ROOTWARD_MODEL_LIPSCHITZ = -1
+ROOTWARD_SPLIT_UNKNOWNS = 1
+ROOTWARD_SPLIT_RESIDUALS = 2
+ROOTWARD_SPLIT_BOTH = 3
+ROOTWARD_REDUCE_SUM = 0
+ROOTWARD_REDUCE_MAX = 1
 ROOTWARD_NORMALIZE_NONE = 0
 ROOTWARD_NORMALIZE_EXTRA_ROW = 1
 ROOTWARD_NORMALIZE_EACH_STEP = 2
@@ -42,6 +47,7 @@ CALLBACKS: dict[str, tuple[str, list[str]]] = {
     "rw_gradient_fn": ("int32_t", ["int64_t", "double*", "double*", "void*"]),
     "rw_hessian_fn": ("int32_t", ["int64_t", "double*", "double*", "void*"]),
     "rw_monitor_fn": ("int32_t", ["rw_solver*", "void*"]),
+    "rw_reduce_fn": ("int32_t", ["int64_t", "double*", "int32_t", "void*"]),
     "rw_curve_fn": ("int32_t", ["int64_t", "double*", "double*", "void*"]),
     "rw_transfer_fn": ("int32_t", ["int64_t", "int64_t", "double*", "double*", "void*"]),
     "rw_band_fn": ("int32_t", ["int64_t", "int64_t", "int64_t", "double*", "double*", "void*"]),
@@ -84,6 +90,8 @@ FUNCTIONS: dict[str, tuple[str, list[str]]] = {
     "rw_monitor_print": ("int32_t", ["rw_solver*", "void*"]),
     "rw_option_count": ("int64_t", []),
     "rw_option_describe": ("rw_status", ["int64_t", "char**", "int32_t*", "char**", "char**", "char**", "char**"]),
+    "rw_batch_solve": ("rw_status", ["rw_solver*", "int64_t", "int64_t", "double*", "int32_t", "int32_t*", "double*", "int64_t*", "double*", "void*", "int64_t"]),
+    "rw_batch_index": ("int64_t", []),
     "rw_problem_set_blocks": ("rw_status", ["rw_problem*", "int64_t", "int64_t*"]),
     "rw_solver_compute_block_radius": ("rw_status", ["rw_solver*", "int64_t", "double*", "double*"]),
     "rw_certificate_create": ("rw_status", ["rw_problem*", "void*", "int64_t", "double*", "double", "rw_certificate**"]),
@@ -91,6 +99,10 @@ FUNCTIONS: dict[str, tuple[str, list[str]]] = {
     "rw_certificate_get": ("rw_status", ["rw_certificate*", "char*", "double*"]),
     "rw_certificate_get_rate": ("rw_status", ["rw_certificate*", "double", "double*"]),
     "rw_certificate_bound_width": ("rw_status", ["char*", "double", "int64_t", "int64_t", "double*", "int32_t", "double", "double*", "double*"]),
+    "rw_problem_create_distributed_roots": ("rw_status", ["int64_t", "int64_t", "int32_t", "int32_t", "int32_t", "rw_reduce_fn", "void*", "rw_problem**"]),
+    "rw_problem_create_distributed_least_squares": ("rw_status", ["int64_t", "int64_t", "int32_t", "int32_t", "int32_t", "rw_reduce_fn", "void*", "rw_problem**"]),
+    "rw_problem_get_layout": ("rw_status", ["rw_problem*", "int64_t*", "int64_t*", "int64_t*", "int64_t*"]),
+    "rw_solver_agree": ("rw_status", ["rw_solver*", "rw_status"]),
     "rw_eigenpairs_compute": ("rw_status", ["int64_t", "double*", "int64_t", "uint64_t", "double*", "double*"]),
     "rw_eigenpairs_create_problem": ("rw_status", ["int64_t", "double*", "int32_t", "int64_t", "double*", "rw_problem**"]),
     "rw_eigenpairs_extract": ("rw_status", ["rw_problem*", "int64_t", "double*", "double", "double*"]),
