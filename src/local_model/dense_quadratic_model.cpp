@@ -28,6 +28,7 @@ void DenseQuadraticModel::set_scale(ConstVector scale) {
 
 Matrix DenseQuadraticModel::hessian() {
   const Matrix matrix{hessian_.data(), n_, n_};
+  has_old_factor_ = false;
   if (!has_hessian_ && !objective_.hessian(site_, matrix)) fill(hessian_, 0);
   has_hessian_ = true;
   return matrix;
@@ -126,7 +127,14 @@ bool DenseQuadraticModel::newton_step(Effort /*effort*/, Vector step) {
   factor_definite();
   solve(step);
   rescale(step, step);
+  has_old_factor_ = !is_indefinite_;
   return !is_indefinite_;
+}
+
+void DenseQuadraticModel::solve_with_old_factor(Vector v) {
+  rescale(v, v);
+  solve_cholesky(factor(), v);
+  rescale(v, v);
 }
 
 // The secular equation least + extra = weight |s|, for the extra shift. As Gould, Robinson and

@@ -11,7 +11,10 @@ class DenseQuadraticModel final : public QuadraticModel {
  public:
   DenseQuadraticModel(Objective& objective, Index n, Counts& counts);
 
-  void start() { last_shift_ = 0; }
+  void start() {
+    last_shift_ = 0;
+    has_old_factor_ = false;
+  }
   void move_to(const Site& site) override;
   void set_scale(ConstVector scale) override;
 
@@ -20,6 +23,11 @@ class DenseQuadraticModel final : public QuadraticModel {
   ModelStep cubic_step(double weight, Effort effort, Vector step) override;
   bool find_negative_curvature(Index iterations, Vector direction) override;
   void equilibrate(ConstVector sizes, Vector scale) override;
+
+  // Whether the last Hessian, wherever it was taken, gave an unshifted Newton step. If so,
+  // solve_with_old_factor replaces v by H^-1 v for that Hessian. Its scale must be unchanged.
+  bool has_old_factor() const { return has_old_factor_; }
+  void solve_with_old_factor(Vector v);
 
  private:
   // Of s = -(H + shift I)^-1 g: |s|, and -d log|s| / d shift.
@@ -48,6 +56,7 @@ class DenseQuadraticModel final : public QuadraticModel {
   Buffer hessian_, factor_, eigenvalues_;
   SymmetricEigensolver eigensolver_;
   bool has_hessian_ = false;
+  bool has_old_factor_ = false;
   bool is_indefinite_ = false;  // Known to be, at this point and scale.
   Holds holds_ = Holds::kNothing;
   double shift_ = 0;       // Of the Cholesky factor.

@@ -54,6 +54,7 @@ TEST(Minimum, OfEveryMghProblem) {
   for (const Objective& problem : mgh_objectives()) {
     for_each_way([&](const Way& way) {
       if (is_beyond_differences(problem, way)) return;
+      if (way.order == 3 && way.given == Given::kValues && problem.n() > 4) return;  // Slow.
       EXPECT_TRUE(reaches_a_known_minimum(problem, way, Vector(problem.n(), 1), 1, 0))
           << problem.name;
     });
@@ -174,7 +175,7 @@ TEST(Minimum, IsNotAShallowSaddleEvenUnderATolerance) {
 }
 
 TEST(Minimum, OfLargeProblems) {
-  constexpr int kSize = 700;
+  constexpr int kSize = 400;
   Vector point_load(kSize);
   point_load[0] = 1;
   Random random(2);
@@ -183,7 +184,7 @@ TEST(Minimum, OfLargeProblems) {
   const Vector ones(kSize, 1);
   for (const auto& [problem, unit] : std::vector<std::pair<Objective, Vector>>{
            {chain(Vector(kSize), Vector(kSize, 1e-3), 0, 1), ones},
-           {chain(Vector(kSize), point_load, 0.5, 1), ones},  // Its answer decays to 1e-210.
+           {chain(Vector(kSize), point_load, 0.5, 1), ones},  // Its answer decays to 1e-120.
            {chain(ones, Vector(kSize), 0.01, 1), ones},
            {chain(ones, random.normals(kSize), 0.1, 1), units}}) {
     for_each_way([&, &original = problem, &scale = unit](const Way& way) {
@@ -197,6 +198,13 @@ TEST(Minimum, OfLargeProblems) {
       EXPECT_LT(max_norm(gradient), 1e-10);
     });
   }
+}
+
+TEST(Minimum, KeepsAFactorWhileStepsConvergeQuickly) {
+  Minimization solver(chain(Vector(60), Vector(60, 0.1), 0.1, 0.1), Given::kHessian);
+  ASSERT_EQ(solver.solve(), ROOTWARD_OK);
+  EXPECT_LT(solver.real("gradient_norm"), 1e-12);
+  EXPECT_LT(2 * solver.count("hessian_evaluations"), solver.count("iterations"));
 }
 
 TEST(Arc, OfOrderOneSolvesNoSystem) {

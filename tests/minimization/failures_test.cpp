@@ -149,8 +149,10 @@ TEST(BadCallback, NoiseLimitsOnlyTheAccuracy) {
 }
 
 TEST(Interruption, ResumesWithTheIteratesOfAnUnbrokenRun) {
-  for (const Objective& problem : {rosenbrock(), mgh_objectives()[2], mgh_objectives()[9]}) {
+  for (const Objective& problem : {rosenbrock(), mgh_objectives()[2], mgh_objectives()[9],
+                                   chain(Vector(40), Vector(40, 0.1), 0.1, 0.1)}) {
     for_each_way([&](const Way& way) {
+      if (way.given == Given::kValues && problem.n() > 4) return;  // Slow.
       int calls = 0;
       int stop_at = 0;
       const auto solver =

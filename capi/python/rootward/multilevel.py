@@ -116,7 +116,8 @@ def _transfer(problem: Problem, given: Any, name: str) -> tuple[Handle, int]:
             shape, places, values = entries.shape, (entries.row, entries.col), entries.data
         else:
             matrix = as_matrix(given, name)
-            shape, places, values = matrix.shape, matrix.nonzero(), matrix[matrix != 0]
+            row, column = matrix.nonzero()
+            shape, places, values = matrix.shape, (row, column), matrix[row, column]
         rows, columns = shape
         indices = [np.ascontiguousarray(each, np.int64) for each in places]
         values = as_vector(values, name)

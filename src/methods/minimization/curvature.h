@@ -24,6 +24,7 @@ class Curvature {
   // Whether a dense Hessian is the better form to begin with, and whether there is room for one.
   bool prefers_dense() const;
   bool has_dense() const { return dense_.has_value(); }
+  DenseQuadraticModel& dense() { return *dense_; }
   QuadraticModel& model(bool is_dense) {
     return is_dense && dense_ ? static_cast<QuadraticModel&>(*dense_) : products_;
   }

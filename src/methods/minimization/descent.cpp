@@ -8,8 +8,14 @@ namespace {
 
 constexpr double kArmijo = 1e-4;
 constexpr int kTrials = 60;
+// From this size a factorisation costs many steps, so it is kept while they converge quickly.
+constexpr Index kKeepsFactor = 40;
 
-Index default_memory(Index n) { return n <= 1000 ? std::clamp<Index>(2 * n, 6, 24) : 6; }
+// A memory near n gives superlinear convergence. Far below n, more of it costs more than it saves.
+Index default_memory(Index n) {
+  if (n <= 32) return std::clamp<Index>(2 * n, 6, 24);
+  return n <= 2000 ? 12 : 6;
+}
 
 }  // namespace
 
@@ -93,7 +99,7 @@ Descent::Outcome Descent::advance() {
   if (steps() >= next_review_) review();
   if (!has_direction_) find_direction();
   Outcome outcome = search_line();
-  if (outcome == Outcome::kStalled && context_.bounds.any() && !is_cautious_) {
+  if (outcome == Outcome::kStalled && (context_.bounds.any() || keeps_factor()) && !is_cautious_) {
     is_cautious_ = true;
     has_direction_ = false;
     outcome = advance();
@@ -140,8 +146,19 @@ bool Descent::solve_for_direction(ConstVector scale) {
   return model.newton_step(curvature_.effort(last_ratio_, gradient_tolerance()), direction_);
 }
 
+bool Descent::keeps_factor() {
+  return direction_kind_ == Direction::kDenseNewton && context_.problem.n >= kKeepsFactor &&
+         !context_.bounds.any() && curvature_.dense().has_old_factor();
+}
+
 void Descent::find_direction() {
+  if (keeps_factor() && last_ratio_ < 0.5 && !is_cautious_) {
+    lbfgs_.find_step(current().f, curvature_.dense(), direction_);
+    has_direction_ = true;
+    return;
+  }
   const bool is_dense = direction_kind_ == Direction::kDenseNewton;
+  if (is_dense) lbfgs_.clear();
   const ConstVector metric = is_dense ? curvature_.equilibrate(true) : scale();
   const bool has_length = solve_for_direction(hold_at_bounds(metric));
   if (!has_length) guess_length();
@@ -150,7 +167,6 @@ void Descent::find_direction() {
     for (int pass = 0; pass < 3 && hold_crossings(); ++pass) solve_for_direction(free_scale_);
     add_scaled(1, trial_.x, direction_);
   }
-  is_guessed_ = !has_length;
   has_direction_ = true;
 }
 
@@ -220,9 +236,7 @@ Descent::Outcome Descent::search_line() {
                             : Trial{};
     if (trial.has_gradient && trial.decrease >= kArmijo * promise &&
         trial.decrease > best.decrease) {
-      const bool is_steep = is_guessed_ && rejections == 0
-                                ? trial.last_slope < 0.5 * trial.first_slope
-                                : trial.is_short();
+      const bool is_steep = trial.last_slope < (rejections == 0 ? 0.7 : 0.9) * trial.first_slope;
       if (!is_steep || (rejections > 0 && !trial.is_below_noise && best_stride > 0)) {
         return take(trial_, trial, stride);
       }
@@ -255,7 +269,7 @@ Descent::Outcome Descent::search_line() {
 }
 
 Descent::Outcome Descent::take(Point& point, const Trial& trial, double stride) {
-  if (direction_kind_ == Direction::kLbfgs) lbfgs_.update(current(), point);
+  if (direction_kind_ == Direction::kLbfgs || keeps_factor()) lbfgs_.update(current(), point);
   const double norm_before = gradient_norm();
   accept(point, trial);
   last_ratio_ = gradient_norm() / norm_before;

@@ -25,6 +25,7 @@ class Descent final : public Minimizer {
 
   void review();
   void turn_to(Direction kind, ConstVector new_scale);
+  bool keeps_factor();
   void find_direction();
   bool solve_for_direction(ConstVector scale);
   ConstVector hold_at_bounds(ConstVector scale);
@@ -45,7 +46,6 @@ class Descent final : public Minimizer {
   Direction direction_kind_ = Direction::kLbfgs;
   bool is_scaled_ = false;
   bool has_direction_ = false;
-  bool is_guessed_ = false;   // The direction's length.
   bool is_cautious_ = false;  // The last search was cut short, perhaps by a bound.
   double last_ratio_ = 1;     // Of the gradient's norm.
   double last_slope_ = 0;     // g.s of the last step.

@@ -1,8 +1,17 @@
 #include "methods/minimization/lbfgs.h"
 
+#include <cstring>
+
 #include "linalg/simd.h"
 
 namespace rootward {
+namespace {
+
+using Quad = double __attribute__((vector_size(4 * sizeof(double))));
+
+constexpr auto kAllIn = [](Index /*j*/) { return 1.0; };
+
+}  // namespace
 
 void Lbfgs::reserve(Index n, Index memory) {
   n_ = n;
@@ -62,45 +71,82 @@ double Lbfgs::weigh_pairs(ConstVector scale) {
 
 // The two-loop recursion. Each pass over `step` adds one vector and takes the product with the
 // next.
-template <bool kIsScaled>
-void Lbfgs::recurse(ConstVector scale, double first_scale, Vector step) {
-  const auto pass = [=, n = n_](double factor, ConstVector added, ConstVector next, auto finish) {
-    const auto entry = [=](Index j) { return step[j] = finish(j, step[j] + factor * added[j]); };
-    return sum_over(n, [=](Index j) { return entry(j) * next[j]; });
+template <class Mask, class First>
+void Lbfgs::recurse(Vector step, Mask mask, First apply_first) {
+  const auto pass = [mask, n = n_, q = step.data()](double factor, ConstVector added,
+                                                    ConstVector next) {
+    const auto term = [=](Index j) {
+      return (q[j] = mask(j) * (q[j] + factor * added[j])) * next[j];
+    };
+    if (n >= 8 * kLanes) return fold(n, kAdd, term);
+    // A short vector is bound by latency, so it gets fewer lanes to join and a shorter tail.
+    Quad sums{};
+    Index j = 0;
+    for (; j + 4 <= n; j += 4) {
+      Quad entries;
+      Quad addend;
+      Quad other;
+      std::memcpy(&entries, q + j, sizeof(Quad));
+      std::memcpy(&addend, &added[j], sizeof(Quad));
+      std::memcpy(&other, &next[j], sizeof(Quad));
+      entries = Quad{mask(j), mask(j + 1), mask(j + 2), mask(j + 3)} * (entries + factor * addend);
+      std::memcpy(q + j, &entries, sizeof(Quad));
+      sums += entries * other;
+    }
+    double tail = 0;
+    for (const Index end = j + n % 4; j < end; ++j) tail += term(j);
+    return n < 4 ? tail : (sums[0] + sums[2]) + (sums[1] + sums[3]) + tail;
   };
-  const auto keep = [=](Index j, double value) {
-    return kIsScaled ? (scale[j] != 0 ? 1.0 : 0.0) * value : value;
+  const auto first_loop = [=, this] {
+    double product = dot(s(newest_), step);
+    for (Index age = 0; age < count_; ++age) {
+      const Index at = slot(age);
+      const double weight = pairs_[at].weight = pairs_[at].inverse * product;
+      product = pass(-weight, y(at), age + 1 < count_ ? s(slot(age + 1)) : y(at));
+    }
+    return product;
   };
-  const auto apply_first = [=](Index j, double value) {
-    return first_scale * (kIsScaled ? square(scale[j]) * value : value);
+  const auto second_loop = [=, this](double product) {
+    for (Index age = count_ - 1; age >= 0; --age) {
+      const Index at = slot(age);
+      const double factor = pairs_[at].weight - pairs_[at].inverse * product;
+      product = pass(factor, s(at), age > 0 ? y(slot(age - 1)) : s(at));
+    }
   };
-  double product = dot(s(newest_), step);
-  for (Index age = 0; age < count_; ++age) {
-    const Index at = slot(age);
-    const double weight = pairs_[at].weight = pairs_[at].inverse * product;
-    product = age + 1 < count_ ? pass(-weight, y(at), s(slot(age + 1)), keep)
-                               : pass(-weight, y(at), y(at), apply_first);
-  }
-  for (Index age = count_ - 1; age >= 0; --age) {
-    const Index at = slot(age);
-    const double factor = pairs_[at].weight - pairs_[at].inverse * product;
-    product = pass(factor, s(at), age > 0 ? y(slot(age - 1)) : s(at), keep);
-  }
+  vectorized(first_loop);
+  const double product = apply_first(y(slot(count_ - 1)));
+  vectorized([=] { second_loop(product); });
 }
 
 bool Lbfgs::find_step(ConstVector gradient, ConstVector scale, Vector step) {
-  const double first_scale = weigh_pairs(scale);
-  const bool has_length = std::isnormal(first_scale);
+  const double multiple = weigh_pairs(scale);
+  const bool has_length = std::isnormal(multiple);
   if (scale.empty()) {
     rootward::scale(-1, gradient, step);
-    if (has_length) recurse<false>(scale, first_scale, step);
-    return has_length;
+    if (!has_length) return false;
+    recurse(step, kAllIn, [=, this](ConstVector next) {
+      return sum_over(n_, [=](Index j) { return (step[j] *= multiple) * next[j]; });
+    });
+    return true;
   }
-  for (Index j = 0; j < n_; ++j) {
-    step[j] = -gradient[j] * (has_length ? (scale[j] != 0 ? 1 : 0) : square(scale[j]));
-  }
-  if (has_length) recurse<true>(scale, first_scale, step);
-  return has_length;
+  const auto mask = [=](Index j) { return scale[j] != 0 ? 1.0 : 0.0; };
+  for (Index j = 0; j < n_; ++j) step[j] = -gradient[j] * (has_length ? mask(j) : square(scale[j]));
+  if (!has_length) return false;
+  recurse(step, mask, [=, this](ConstVector next) {
+    return sum_over(n_,
+                    [=](Index j) { return (step[j] *= multiple * square(scale[j])) * next[j]; });
+  });
+  return true;
+}
+
+void Lbfgs::find_step(ConstVector gradient, DenseQuadraticModel& earlier, Vector step) {
+  weigh_pairs({});
+  scale(-1, gradient, step);
+  if (count_ == 0) return earlier.solve_with_old_factor(step);
+  recurse(step, kAllIn, [&](ConstVector next) {
+    earlier.solve_with_old_factor(step);
+    return dot(step, next);
+  });
 }
 
 }  // namespace rootward

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "iteration/progress.h"
+#include "local_model/dense_quadratic_model.h"
 
 namespace rootward {
 
@@ -16,6 +17,8 @@ class Lbfgs {
   // step = -H gradient. H starts from a multiple of diag(scale)^2, and a scale of 0 takes a
   // variable out; an empty scale is all ones. False if nothing is known about the step's length.
   bool find_step(ConstVector gradient, ConstVector scale, Vector step);
+  // The same, with H starting from the inverse of an earlier Hessian.
+  void find_step(ConstVector gradient, DenseQuadraticModel& earlier, Vector step);
 
  private:
   struct Pair {
@@ -30,8 +33,8 @@ class Lbfgs {
   Vector s(Index slot) { return view(vectors_.data() + 2 * slot * stride_, n_); }
   Vector y(Index slot) { return view(vectors_.data() + (2 * slot + 1) * stride_, n_); }
   double weigh_pairs(ConstVector scale);
-  template <bool kIsScaled>
-  void recurse(ConstVector scale, double first_scale, Vector step);
+  template <class Mask, class First>
+  void recurse(Vector step, Mask mask, First apply_first);
 
   Index n_ = 0;
   Index stride_ = 0;
