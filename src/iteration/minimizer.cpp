@@ -136,7 +136,9 @@ bool Minimizer::doubts_values(double promise, int rejections) const {
 void Minimizer::measure_noise() {
   const double again = objective_.value(current().x);
   const double value = std::isfinite(again) ? again : current().merit;
-  const double level = probes_.measure_noise(value);
+  // Noise is often smaller by chance than it was a moment ago.
+  const double level =
+      std::max(probes_.measure_noise(value), is_noise_fresh() ? noise_.level / 2 : 0);
   current().merit = value;
   history_.record_value = std::max(history_.record_value, value);
   noise_ = {level, value, 1e3 * level, true};

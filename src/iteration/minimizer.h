@@ -80,7 +80,7 @@ class Minimizer : public Method {
   Finding look_for_lower_point(double energy);
   Status escape();
   bool snap_to_zero();
-  bool has_run_off(double energy) const;
+  bool has_run_off() const;
   Status report_no_minimum();
   bool is_unbounded() const;
   bool has_grown(double factor) const;

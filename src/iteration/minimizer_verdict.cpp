@@ -27,7 +27,7 @@ Minimizer::Ending Minimizer::examine() {
     const bool is_spent = history_.is_stalled || gradient_norm() == 0;
     // A stalled method may have missed what lies along a valley; only its last resort is believed.
     measure = stationarity_.strict(gradient_norm() == 0 ? 0 : history_.promise, noise());
-    if (measure.holds && !has_run_off(measure.energy)) {
+    if (measure.holds && !has_run_off()) {
       const Ending ending = confirm(measure.energy, "a minimum: the gradient is zero to rounding");
       if (ending) return ending;
     }
@@ -47,7 +47,7 @@ Minimizer::Ending Minimizer::examine() {
 Minimizer::Ending Minimizer::conclude() {
   if (!tolerance_) {
     const Stationarity::Measure measure = stationarity_.lenient(noise());
-    if (measure.holds && has_run_off(measure.energy)) return report_no_minimum();
+    if (measure.holds && has_run_off()) return report_no_minimum();
     if (measure.holds) {
       const Ending ending =
           confirm(measure.energy, "a minimum, as closely as the noise in the objective allows");
@@ -156,23 +156,33 @@ bool Minimizer::snap_to_zero() {
 }
 
 // Far enough down an endless valley, rounding hides any gradient. At a minimum, the slope that is
-// left is small beside the mean slope of the way there; nor was x still growing, late in a solve
-// that stalled, for a gain that the walls of the valley dwarf by all of double precision.
-bool Minimizer::has_run_off(double energy) const {
+// left is small beside the mean slope of the way there. Nor did variables grow for a gain that the
+// valley's walls dwarf by all of double precision: on the whole way, or late in a solve that
+// stalled.
+bool Minimizer::has_run_off() const {
   const Point& point = context_.progress.current;
-  const bool is_late =
-      history_.steps >= 2 * kFirstMilestone && history_.recoveries > 0 &&
-      history_.earlier_value - point.merit < kEpsilon * energy / square(Stationarity::kSide);
+  const bool is_late = history_.steps >= 2 * kFirstMilestone && history_.recoveries > 0;
   double remaining = 0;
+  double walls = 0;
+  double energy = 0;
+  bool grew_late = false;
   for (Index j = 0; j < context_.problem.n; ++j) {
-    if (context_.bounds.blocks(j, point.x[j], -point.f[j])) continue;
     const double size = std::abs(point.x[j]);
     const double first = std::abs(first_x_[j]);
-    if (is_late && first > 0 && size > 32 * first && size > 1.5 * std::abs(earlier_x_[j]))
-      return true;
-    remaining += std::abs(point.f[j]) * std::max(size - 2 * first, 0.0);
+    energy += stationarity_.energy(j);
+    if (size <= 2 * first || context_.bounds.blocks(j, point.x[j], -point.f[j])) continue;
+    remaining += std::abs(point.f[j]) * (size - 2 * first);
+    walls += stationarity_.energy(j);
+    grew_late = grew_late ||
+                (is_late && first > 0 && size > 32 * first && size > 1.5 * std::abs(earlier_x_[j]));
   }
-  return remaining > 1e-2 * total_decrease() + 16 * rounding_noise(point.merit, 1);
+  const double resolution = 4 * kEpsilon / square(Stationarity::kSide);
+  const double rounding = 16 * rounding_noise(point.merit, 1);
+  if (grew_late && history_.earlier_value - point.merit + rounding < resolution * energy)
+    return true;
+  // Variables that are still next to nothing have not run anywhere.
+  return walls > 1e-12 * energy && (remaining > 1e-2 * total_decrease() + rounding ||
+                                    total_decrease() + rounding < resolution * walls);
 }
 
 Status Minimizer::report_no_minimum() {

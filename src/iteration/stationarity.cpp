@@ -33,6 +33,7 @@ Stationarity::Stationarity(Context& context, CallbackObjective& objective)
       sides_(context.problem.n),
       changes_(context.problem.n),
       unsettled_(context.problem.n),
+      energies_(context.problem.n),
       probe_(context.make_point()) {}
 
 double Stationarity::excess(Index j) const { return std::abs(free_gradient(current_, bounds_, j)); }
@@ -91,6 +92,7 @@ Stationarity::Measure Stationarity::search_box(double growth, double allowance) 
     const double energy = dot(sides_, changes_);
     if (round == 0) {
       measure.energy = energy;
+      multiply_entries(sides_, changes_, energies_);
       allowance = std::max(allowance, growth * energy);
       measure.shortfall = dot(sides_, unsettled_) / energy;
       if (square(measure.shortfall) * energy > allowance / 64) break;
@@ -116,8 +118,9 @@ Stationarity::Measure Stationarity::read_differences(double side, bool is_lenien
   Measure measure;
   if (!objective_.gradient(current_.x, current_.merit, probe_.f)) return measure;
   for (Index j = 0; j < length(sides_); ++j) {
-    measure.energy += std::max(objective_.differences()->section(j).curvature, 0.0) *
-                      square(kSide * current_.x[j]);
+    energies_[j] = std::max(objective_.differences()->section(j).curvature, 0.0) *
+                   square(kSide * current_.x[j]);
+    measure.energy += energies_[j];
   }
   measure.shortfall = 0;
   for (Index j = 0; j < length(sides_); ++j) {

@@ -28,6 +28,8 @@ class Stationarity {
   Measure strict(double promise, double noise);
   // For a method that cannot: the box may grow to what the noise of f or of the gradient hides.
   Measure lenient(double noise);
+  // One variable's share of the last measure's energy.
+  double energy(Index j) const { return energies_[j]; }
 
  private:
   Measure search_box(double growth, double allowance);
@@ -38,7 +40,7 @@ class Stationarity {
   const Point& current_;
   const Bounds& bounds_;
   CallbackObjective& objective_;
-  Buffer sides_, changes_, unsettled_;
+  Buffer sides_, changes_, unsettled_, energies_;
   Point probe_;
 };
 

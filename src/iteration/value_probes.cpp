@@ -42,18 +42,21 @@ void ValueProbes::draw_direction(std::uint64_t seed, double room) {
 // The median of three second differences, so that no wild value decides. They are taken so close
 // together that the curvature does not show, unless the values there are all equal.
 double ValueProbes::measure_noise(double centre) {
+  // With even strides, the roundings on the two sides often cancel exactly.
+  constexpr double kUneven = 0.618;
+  const double shift = current_.merit - centre;
   std::array<double, 3> samples{};
   std::size_t count = 0;
   double stride = 0x1p-44;
   for (std::uint64_t seed = 0; seed < 12 && count < samples.size(); ++seed) {
     draw_direction(seed, stride);
-    const double bend = std::abs(rise_at(direction_, stride) + rise_at(direction_, -stride) +
-                                 2 * (current_.merit - centre));
+    const double bend = std::abs(kUneven * (rise_at(direction_, stride) + shift) +
+                                 rise_at(direction_, -kUneven * stride) + shift);
     if (bend == 0) stride *= 8;
     if (bend > 0 && bend < kInfinity) samples[count++] = bend;
   }
   std::ranges::sort(samples);
-  return 4 * samples[1];
+  return 6 * samples[1];
 }
 
 // Follows a fall for as long as it lasts.
