@@ -377,6 +377,7 @@ module rootward
   public :: rw_monitor_fn
   public :: rw_reduce_fn
   public :: rw_curve_fn
+  public :: rw_linear_operator_fn
   public :: rw_transfer_fn
   public :: rw_band_fn
   public :: rw_product_fn
@@ -448,6 +449,9 @@ module rootward
   public :: rw_knots_start, rw_knots_start_c
   public :: rw_knots_get_spline, rw_knots_get_spline_c
   public :: rw_knots_evaluate, rw_knots_evaluate_c
+  public :: rw_linear_solve, rw_linear_solve_c
+  public :: rw_linear_create_problem, rw_linear_create_problem_c
+  public :: rw_linear_create_operator_problem, rw_linear_create_operator_problem_c
   public :: rw_transfer_create_sparse, rw_transfer_create_sparse_c
   public :: rw_transfer_create_callbacks, rw_transfer_create_callbacks_c
   public :: rw_transfer_create_grid, rw_transfer_create_grid_c
@@ -539,6 +543,15 @@ module rootward
       real(c_double), intent(inout) :: values(*)
       type(c_ptr), value :: user
       integer(c_int32_t) :: rw_curve_fn
+    end function
+    function rw_linear_operator_fn(m, n, v, product, user) bind(c)
+      import
+      integer(c_int64_t), value :: m
+      integer(c_int64_t), value :: n
+      real(c_double), intent(in) :: v(*)
+      real(c_double), intent(inout) :: product(*)
+      type(c_ptr), value :: user
+      integer(c_int32_t) :: rw_linear_operator_fn
     end function
     function rw_transfer_fn(rows, columns, v, product, context) bind(c)
       import
@@ -1086,6 +1099,39 @@ module rootward
       type(c_ptr), value :: x
       type(c_ptr), value :: y
       integer(c_int32_t) :: rw_knots_evaluate_c
+    end function
+    function rw_linear_solve_c(m, n, a, layout, b, x) bind(c, name='rw_linear_solve')
+      import
+      integer(c_int64_t), value :: m
+      integer(c_int64_t), value :: n
+      type(c_ptr), value :: a
+      integer(c_int32_t), value :: layout
+      type(c_ptr), value :: b
+      type(c_ptr), value :: x
+      integer(c_int32_t) :: rw_linear_solve_c
+    end function
+    function rw_linear_create_problem_c(m, n, a, layout, b, out) bind(c, &
+        name='rw_linear_create_problem')
+      import
+      integer(c_int64_t), value :: m
+      integer(c_int64_t), value :: n
+      type(c_ptr), value :: a
+      integer(c_int32_t), value :: layout
+      type(c_ptr), value :: b
+      type(c_ptr), value :: out
+      integer(c_int32_t) :: rw_linear_create_problem_c
+    end function
+    function rw_linear_create_operator_problem_c(m, n, apply, apply_transposed, precondition, b, &
+        out) bind(c, name='rw_linear_create_operator_problem')
+      import
+      integer(c_int64_t), value :: m
+      integer(c_int64_t), value :: n
+      type(c_funptr), value :: apply
+      type(c_funptr), value :: apply_transposed
+      type(c_funptr), value :: precondition
+      type(c_ptr), value :: b
+      type(c_ptr), value :: out
+      integer(c_int32_t) :: rw_linear_create_operator_problem_c
     end function
     function rw_transfer_create_sparse_c(rows, columns, count, row_indices, column_indices, &
         values, first_index, out) bind(c, name='rw_transfer_create_sparse')
@@ -2824,6 +2870,69 @@ contains
     if (present(y)) y_p = c_loc(y)
     rw_knots_evaluate = int(rw_knots_evaluate_c(int(count, c_int64_t), knots_p, values_p, &
         int(points, c_int64_t), x_p, y_p))
+  end function
+  recursive function rw_linear_solve(m, n, a, layout, b, x)
+    integer, intent(in) :: m
+    integer, intent(in) :: n
+    real(c_double), intent(in), optional, target :: a(*)
+    type(c_ptr) :: a_p
+    integer, intent(in) :: layout
+    real(c_double), intent(in), optional, target :: b(*)
+    type(c_ptr) :: b_p
+    real(c_double), intent(inout), optional, target :: x(*)
+    type(c_ptr) :: x_p
+    integer :: rw_linear_solve
+    a_p = c_null_ptr
+    if (present(a)) a_p = c_loc(a)
+    b_p = c_null_ptr
+    if (present(b)) b_p = c_loc(b)
+    x_p = c_null_ptr
+    if (present(x)) x_p = c_loc(x)
+    rw_linear_solve = int(rw_linear_solve_c(int(m, c_int64_t), int(n, c_int64_t), a_p, &
+        int(layout, c_int32_t), b_p, x_p))
+  end function
+  recursive function rw_linear_create_problem(m, n, a, layout, b, out)
+    integer, intent(in) :: m
+    integer, intent(in) :: n
+    real(c_double), intent(in), optional, target :: a(*)
+    type(c_ptr) :: a_p
+    integer, intent(in) :: layout
+    real(c_double), intent(in), optional, target :: b(*)
+    type(c_ptr) :: b_p
+    type(rw_problem), intent(out), target :: out
+    integer :: rw_linear_create_problem
+    a_p = c_null_ptr
+    if (present(a)) a_p = c_loc(a)
+    b_p = c_null_ptr
+    if (present(b)) b_p = c_loc(b)
+    rw_linear_create_problem = int(rw_linear_create_problem_c(int(m, c_int64_t), int(n, &
+        c_int64_t), a_p, int(layout, c_int32_t), b_p, c_loc(out%handle)))
+  end function
+  recursive function rw_linear_create_operator_problem(m, n, apply, apply_transposed, &
+        precondition, b, out)
+    integer, intent(in) :: m
+    integer, intent(in) :: n
+    procedure(rw_linear_operator_fn), optional :: apply
+    type(c_funptr) :: apply_p
+    procedure(rw_linear_operator_fn), optional :: apply_transposed
+    type(c_funptr) :: apply_transposed_p
+    procedure(rw_linear_operator_fn), optional :: precondition
+    type(c_funptr) :: precondition_p
+    real(c_double), intent(in), optional, target :: b(*)
+    type(c_ptr) :: b_p
+    type(rw_problem), intent(out), target :: out
+    integer :: rw_linear_create_operator_problem
+    apply_p = c_null_funptr
+    if (present(apply)) apply_p = c_funloc(apply)
+    apply_transposed_p = c_null_funptr
+    if (present(apply_transposed)) apply_transposed_p = c_funloc(apply_transposed)
+    precondition_p = c_null_funptr
+    if (present(precondition)) precondition_p = c_funloc(precondition)
+    b_p = c_null_ptr
+    if (present(b)) b_p = c_loc(b)
+    rw_linear_create_operator_problem = int(rw_linear_create_operator_problem_c(int(m, &
+        c_int64_t), int(n, c_int64_t), apply_p, apply_transposed_p, precondition_p, b_p, &
+        c_loc(out%handle)))
   end function
   recursive function rw_transfer_create_sparse(rows, columns, count, row_indices, column_indices, &
         values, first_index, out)

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "linalg/entrywise.h"
+#include "linalg/krylov.h"
+
+namespace rootward {
+
+enum class Precision { kFloat, kDouble };
+
+// Below this order the products that choose float32 cost more than it can save.
+inline constexpr Index kSmallestFloatOrder = 96;
+
+// Whether a float32 LU of A promises a useful inverse, at one product. image = A direction, for a
+// random direction.
+bool suits_float(LinearMap& a, ConstVector direction, ConstVector image, Vector scratch);
+
+// The LU factors of a scaled square matrix, in either precision.
+class MixedLu {
+ public:
+  // `storage` has room for the matrix in double precision.
+  MixedLu(Index order, Vector storage);
+
+  // False if a pivot is exactly zero.
+  bool factor(const ScaledMatrix& matrix, Precision precision);
+  // v = op(A)^-1 v.
+  void solve(Op op, Vector v);
+
+ private:
+  MatrixView<float> float_factors() const {
+    return {reinterpret_cast<float*>(factors_.data), factors_.rows, factors_.rows};
+  }
+
+  Matrix factors_;
+  Precision precision_ = Precision::kDouble;
+  Array<std::int32_t> pivots_;
+  Array<float> narrowed_;
+};
+
+}  // namespace rootward
