@@ -22,7 +22,8 @@ enum {
 
 /* The root problem (A - lambda I) u = 0, in the order + 1 unknowns x = (lambda, u). Each known
  * vector v adds the equation v'u = 0, so that it is not found again.
- * EACH_STEP is done by the methods "auto", "newton" and "broyden". */
+ * EACH_STEP removes the known vectors from u as it rescales, and adds no equations; its methods are
+ * "auto", "newton" and "broyden". */
 ROOTWARD_API rw_status rw_eigenpairs_create_problem(int64_t order, const double* matrix,
                                                     int32_t normalization, int64_t known_count,
                                                     const double* known_vectors, rw_problem** out);

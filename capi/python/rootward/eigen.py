@@ -75,7 +75,8 @@ class Eigenproblem(Problem):
             vectors = np.asfortranarray(as_shape(vectors, "known", (order, max(count, 1))))
         code = _NORMALIZATIONS[normalization]
         address = create("rw_eigenpairs_create_problem", order, matrix, code, count, vectors)
-        super().__init__(address, order + count + (normalization == "extra_row"), order + 1)
+        extra_rows = 0 if normalization == "each_step" else count + (normalization == "extra_row")
+        super().__init__(address, order + extra_rows, order + 1)
         self.is_roots = True
 
     def solve(self, value: float, vector: ArrayLike, **keywords: Any) -> Result:

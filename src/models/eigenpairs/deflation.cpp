@@ -44,17 +44,13 @@ class DeflatedNewton {
     const double tolerance = (16 + 4 * std::sqrt(static_cast<double>(u.size()))) * rounding_;
     double last_error = kInfinity;
     for (int step = 0; step < kSteps; ++step) {
-      if (!normalize(u, u)) return kNaN;
-      deflate(found, u);
-      // Cancellation leaves traces of the known vectors, which a second pass removes.
-      if (norm(u) < 0.7) deflate(found, u);
-      if (!normalize(u, u)) return kNaN;
+      if (!orthonormalize(found, u, overlaps_)) return kNaN;
       form_.apply(u, residual_);
       const double value = dot(u, residual_);
       add_scaled(-value, u, residual_);
       // The errors of the known vectors set a floor, which is no fault of this one.
       if (const double whole = norm(residual_); whole > tolerance && whole < 1e4 * tolerance) {
-        deflate(found, residual_);
+        deflate(found, residual_, overlaps_);
       }
       const double error = norm(residual_);
       if (error <= 4 * rounding_ || (error <= tolerance && last_error <= tolerance)) return value;
@@ -63,12 +59,6 @@ class DeflatedNewton {
       if (!form_.solve_shifted(value + 8 * rounding_, u)) return kNaN;
     }
     return kNaN;
-  }
-
-  void deflate(ConstMatrix found, Vector v) {
-    if (found.columns == 0) return;
-    multiply(found, Op::kTranspose, v, overlaps_.first(found.columns));
-    multiply(found, Op::kPlain, overlaps_.first(found.columns), v, -1, 1);
   }
 
   TridiagonalForm form_;

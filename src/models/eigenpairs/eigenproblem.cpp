@@ -17,7 +17,8 @@ void evaluate(const Eigenproblem& model, double value, ConstVector u, Vector f) 
   multiply_symmetric(model.a(), Triangle::kLower, u, f.first(model.order));
   add_scaled(-value, u, f.first(model.order));
   if (model.normalization == Normalization::kExtraRow) f[model.order] = norm(u) - 1;
-  multiply(model.known(), Op::kTranspose, u, f.last(model.known().columns), model.size);
+  const Index rows = model.known_rows();
+  if (rows > 0) multiply(model.known(), Op::kTranspose, u, f.last(rows), model.size);
 }
 
 std::int32_t residual(Index m, Index n, const double* x, double* f, void* user) {
@@ -38,7 +39,7 @@ std::int32_t jacobian(Index m, Index n, const double* x, double* entries, void* 
     copy(model.a().column(j), column);
     column[j] -= x[0];
     if (has_norm_row) column[model.order] = u[j] / u_norm;
-    for (Index i = 0; i < known.columns; ++i) {
+    for (Index i = 0; i < model.known_rows(); ++i) {
       column[m - known.columns + i] = model.size * known(j, i);
     }
   }
@@ -46,6 +47,25 @@ std::int32_t jacobian(Index m, Index n, const double* x, double* entries, void* 
 }
 
 }  // namespace
+
+void deflate(ConstMatrix known, Vector v, Vector scratch) {
+  if (known.columns == 0) return;
+  multiply(known, Op::kTranspose, v, scratch.first(known.columns));
+  multiply(known, Op::kPlain, scratch.first(known.columns), v, -1, 1);
+}
+
+bool orthonormalize(ConstMatrix known, Vector v, Vector scratch) {
+  const auto normalize = [&] {
+    const double size = norm(v);
+    scale(1 / size, v, v);
+    return std::isnormal(size);
+  };
+  if (!normalize()) return false;
+  deflate(known, v, scratch);
+  // Cancellation leaves traces of the known vectors, which a second pass removes.
+  if (norm(v) < 0.7) deflate(known, v, scratch);
+  return norm(v) > kEpsilon && normalize();
+}
 
 Buffer checked_symmetric(ConstMatrix a) {
   require_memory(3 * square(static_cast<double>(a.rows)), "a dense matrix of this order",
@@ -74,19 +94,23 @@ Problem make_eigenproblem(ConstMatrix a, Normalization normalization, ConstMatri
     fail(Status::kInvalidArgument,
          "%" PRId64 " known vectors leave nothing to find in order %" PRId64, known.columns, order);
   }
-  const Index extra_rows = known.columns + (normalization == Normalization::kExtraRow ? 1 : 0);
-  Problem problem = make_problem(kRoots, order + extra_rows, order + 1);
   const auto model = std::make_shared<Eigenproblem>();
   model->order = order;
   model->normalization = normalization;
   model->entries = checked_symmetric(a);
   if (const double size = norm(model->entries); size > 0) model->size = size;
   model->known_entries.resize(order * known.columns);
+  Buffer scratch(order);
   for (Index i = 0; i < known.columns; ++i) {
-    if (!normalize(known.column(i), view(&model->known_entries[i * order], order))) {
-      fail(Status::kInvalidArgument, "known vector %" PRId64 " is zero or not finite", i);
+    const Vector vector = view(&model->known_entries[i * order], order);
+    copy(known.column(i), vector);
+    if (!orthonormalize(model->known().block(0, 0, order, i), vector, scratch)) {
+      fail(Status::kInvalidArgument,
+           "known vector %" PRId64 " is zero, not finite, or a combination of the others", i);
     }
   }
+  const Index norm_rows = normalization == Normalization::kExtraRow ? 1 : 0;
+  Problem problem = make_problem(kRoots, order + norm_rows + model->known_rows(), order + 1);
   problem.model = model;
   problem.residual = residual;
   problem.jacobian = jacobian;
@@ -97,7 +121,8 @@ void extract_eigenvector(const Problem& problem, ConstVector x, double tolerance
   const auto& model = model_of<Eigenproblem>(problem, "an eigenproblem");
   Buffer unit(model.order);
   Buffer f(problem.m);
-  if (!normalize(x.subspan(1), unit)) fail(Status::kNoRootFound, "u = 0 is not an eigenvector");
+  copy(x.subspan(1), unit);
+  if (!orthonormalize({}, unit, {})) fail(Status::kNoRootFound, "u = 0 is not an eigenvector");
   evaluate(model, x[0], unit, f);
   if (model.normalization == Normalization::kExtraRow) f[model.order] = 0;
   if (!(norm(f) <= std::max(std::sqrt(kEpsilon) * model.size, tolerance))) {

@@ -13,6 +13,7 @@ class Renormalized final : public Method {
  public:
   Renormalized(Context& context, bool uses_updates)
       : context_(context),
+        model_(model_of<Eigenproblem>(context.problem, "an eigenproblem")),
         m_(context.problem.m),
         n_(context.problem.n),
         uses_updates_(uses_updates),
@@ -28,9 +29,10 @@ class Renormalized final : public Method {
 
   void start() override {
     const Vector u = Vector(context_.progress.current.x).subspan(1);
-    if (!normalize(u, u)) fail(Status::kInvalidArgument, "the start has u = 0, which has no norm");
-    const double size = model_of<Eigenproblem>(context_.problem, "an eigenproblem").size;
-    tolerance_ = context_.options.find(kResidualTolerance).value_or(16 * kEpsilon * size);
+    if (!orthonormalize(model_.known(), u, row_)) {
+      fail(Status::kInvalidArgument, "the start's u is 0, or a combination of the known vectors");
+    }
+    tolerance_ = context_.options.find(kResidualTolerance).value_or(16 * kEpsilon * model_.size);
     step_size_ = context_.options.find(kStepSize).value_or(1);
     has_inverse_ = false;
     context_.evaluate_start();
@@ -44,7 +46,7 @@ class Renormalized final : public Method {
     copy(current.x, trial_.x);
     multiply(inverse(), Op::kPlain, current.f, trial_.x, -step_size_, 1);
     const Vector u = Vector(trial_.x).subspan(1);
-    if (!normalize(u, u)) return break_down();
+    if (!orthonormalize(model_.known(), u, row_)) return break_down();
     trial_.merit = context_.evaluator.residual(trial_.x, trial_.f);
     if (trial_.merit == kInfinity) return break_down();
     has_inverse_ = uses_updates_ && update_inverse();
@@ -94,6 +96,7 @@ class Renormalized final : public Method {
   }
 
   Context& context_;
+  const Eigenproblem& model_;
   Index m_;
   Index n_;
   bool uses_updates_;

@@ -38,9 +38,15 @@ void for_each_entry(Index samples, Index outputs, Index columns, Visit visit) {
   });
 }
 
+// C = op(A) B + beta C. A single column spares the copy that a matrix product makes of A.
+void multiply_columns(ConstMatrix a, Op op, ConstMatrix b, Matrix c, double beta) {
+  if (c.columns == 1) return multiply(a, op, b.column(0), c.column(0), 1, beta);
+  multiply(a, op, b, Op::kPlain, c, 1, beta);
+}
+
 // sums = inputs W + b.
 void weighted_sums(const Layer& layer, const double* parameters, ConstMatrix inputs, Matrix sums) {
-  multiply(inputs, Op::kPlain, layer.weights(parameters), Op::kPlain, sums);
+  multiply_columns(inputs, Op::kPlain, layer.weights(parameters), sums, 0);
   if (!layer.has_bias) return;
   const double* biases = layer.biases(parameters).data();
   for_each_entry(sums.rows, 1, sums.columns,
@@ -153,7 +159,7 @@ void FactoredJacobian::add_transposed(ConstVector u, Vector product) {
       sums(sample, unit) += sensitivities(row, unit) * u[row];
     });
     double* first = &product[layer.unknown_offset];
-    multiply(forward_.input_of(l), Op::kTranspose, sums, Op::kPlain, layer.weights(first), 1, 1);
+    multiply_columns(forward_.input_of(l), Op::kTranspose, sums, layer.weights(first), 1);
     if (layer.has_bias) multiply(sensitivities, Op::kTranspose, u, layer.biases(first), 1, 1);
   }
 }

@@ -1,6 +1,9 @@
 #include "models/network/training.h"
 
+#include <numeric>
+
 #include "models/casts.h"
+#include "models/network/methods.h"
 #include "models/network/training_state.h"
 #include "solver/solver.h"
 
@@ -52,6 +55,24 @@ std::int32_t jacobian(Index m, Index n, const double* x, double* entries, void* 
   return 0;
 }
 
+std::optional<std::pair<Index, Index>> find_contradiction(const Table& inputs,
+                                                          const Table& targets) {
+  const auto compare = [](const Table& table, Index a, Index b) {
+    Index j = 0;
+    while (j + 1 < table.columns && table(a, j) == table(b, j)) ++j;
+    return table(a, j) <=> table(b, j);
+  };
+  std::vector<Index> order(inputs.rows);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order,
+                           [&](Index a, Index b) { return std::is_lt(compare(inputs, a, b)); });
+  const auto found = std::ranges::adjacent_find(order, [&](Index a, Index b) {
+    return std::is_eq(compare(inputs, a, b)) && std::is_neq(compare(targets, a, b));
+  });
+  if (found == order.end()) return std::nullopt;
+  return std::pair(found[0], found[1]);
+}
+
 // The units that a fit gives the side of `layer`. A frozen layer cannot absorb a change.
 Units fitted_units(const Layer& layer, const Table& table, const Units& present,
                    const TrainingPlan& plan) {
@@ -73,6 +94,7 @@ Training::Training(Network start, const Table& input_table, const Table& target_
   // The errors of all outputs weigh alike, so their weights must decay alike.
   if (plan.weight_decay > 0 && !last.is_frozen) fill(outputs.scale, output_size);
   decay_factor = std::sqrt(plan.weight_decay) * (plan.standardizes ? output_size : 1);
+  target_deviations = Units(target_table, true).scale;
   network.change_units(
       fitted_units(network.layers().front(), input_table, network.input_units(), plan), outputs);
   network.input_units().standardize(input_table, 0,
@@ -86,6 +108,15 @@ Training::Training(Network start, const Table& input_table, const Table& target_
 
 std::unique_ptr<ModelState> Training::create_state() const {
   return std::make_unique<TrainingState>(*this);
+}
+
+const Family* Training::family() const {
+  static constexpr std::array kMethods{
+      MethodEntry{"auto", kRoots, kTakesBounds, create_interpolation},
+      MethodEntry{"auto", kLeastSquares, kTakesBounds, create_regression}};
+  static constexpr std::array kOptions{&kObjectiveTolerance};
+  static constexpr Family kFamily{kMethods, kOptions};
+  return &kFamily;
 }
 
 Problem make_training_problem(const Network& network, const Table& inputs, const Table& targets,
@@ -110,6 +141,7 @@ Problem make_training_problem(const Network& network, const Table& inputs, const
   inputs.require_finite("inputs");
   targets.require_finite("targets");
   const auto training = std::make_shared<Training>(network, inputs, targets, plan);
+  if (interpolates) training->contradiction = find_contradiction(inputs, targets);
   problem.model = training;
   problem.residual = residual;
   constexpr Index kLargestDenseJacobian = 1 << 22;
@@ -121,8 +153,7 @@ Problem make_training_problem(const Network& network, const Table& inputs, const
   problem.apply = apply;
   problem.apply_transposed = apply_transposed;
   // The rows of weight decay make a wide problem tall, and its Gram matrix n by n.
-  const bool has_gram = !(decays && training->is_wide()) && std::min(equations, n) <= kLargestGram;
-  if (has_gram) problem.gram = gram;
+  if (training->has_gram() && !(decays && training->is_wide())) problem.gram = gram;
   return problem;
 }
 

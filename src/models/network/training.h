@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "base/buffer.h"
 #include "models/lipschitz_model.h"
 #include "models/network/network.h"
@@ -24,11 +26,13 @@ struct Training final : LipschitzModel {
            const TrainingPlan& plan);
 
   std::unique_ptr<ModelState> create_state() const override;
+  const Family* family() const override;
   double lipschitz(ConstVector centre, double radius) const override;
   double least_singular_value() const override;
 
   Index equations() const { return samples * network.output_count(); }
   bool is_wide() const { return equations() < network.unknown_count(); }
+  bool has_gram() const { return std::min(equations(), network.unknown_count()) <= kLargestGram; }
   ConstMatrix inputs() const { return {standard_inputs.data(), samples, network.input_count()}; }
 
   Network network;
@@ -36,6 +40,9 @@ struct Training final : LipschitzModel {
   Buffer standard_inputs;
   Buffer shifted_targets;  // Less the shift of the output units; in the residuals' order.
   double decay_factor = 0;
+  std::vector<double> target_deviations;  // Of each output; its size, if it is constant.
+  // For interpolation: two samples with the same inputs and different targets.
+  std::optional<std::pair<Index, Index>> contradiction;
 };
 
 // Throws for data that do not fit the network or are not finite.

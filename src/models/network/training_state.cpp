@@ -22,7 +22,7 @@ TrainingState::TrainingState(const Training& described)
       factors_(training.network, factored_block_),
       factored_x_(training.network.unknown_count()) {
   fill(factored_x_, kNaN);
-  if (training.is_wide() || length(factored_x_) > kLargestGram) return;
+  if (training.is_wide() || !training.has_gram()) return;
   block_entries_.resize(factored_block_ * training.network.output_count() * length(factored_x_));
 }
 
@@ -69,11 +69,25 @@ void TrainingState::jacobian(ConstVector x, Matrix entries) {
       x, [&](Index row, Index rows) { factors_.expand(entries.block(row, 0, rows, length(x))); });
 }
 
-void TrainingState::gram(ConstVector x, Matrix gram) {
+void TrainingState::gram(ConstVector x, Matrix gram, const Extras& extras) {
+  const ConstVector weights = extras.row_weights;
+  fill(extras.transposed_product, 0);
   for_each_block(x, [&](Index row, Index rows) {
-    if (training.is_wide()) return factors_.outer_gram(gram);
+    if (!extras.u.empty()) {
+      factors_.add_transposed(extras.u.subspan(row, rows), extras.transposed_product);
+    }
+    if (training.is_wide()) {
+      factors_.outer_gram(gram);
+      for (Index j = 0; j < length(weights); ++j) {
+        for (Index i = j; i < rows; ++i) gram(i, j) *= weights[i] * weights[j];
+      }
+      return;
+    }
     const Matrix block{block_entries_.data(), rows, length(x)};
     factors_.expand(block);
+    for (Index j = 0; j < block.columns && !weights.empty(); ++j) {
+      multiply_entries(block.column(j), weights.subspan(row, rows), block.column(j));
+    }
     gram_update(block, Op::kTranspose, Triangle::kLower, gram, row == 0 ? 0 : 1);
   });
 }

@@ -15,8 +15,15 @@ class TrainingState final : public ModelState {
   void apply(ConstVector x, ConstVector v, Vector product);
   void apply_transposed(ConstVector x, ConstVector u, Vector product);
   void jacobian(ConstVector x, Matrix entries);
+
+  // Work that shares the pass of `gram`. Each part may be left empty.
+  struct Extras {
+    ConstVector row_weights;  // They multiply the rows of J in the Gram matrix.
+    ConstVector u;
+    Vector transposed_product;  // Receives J' u.
+  };
   // The lower triangle of J J' if the problem is wide, and of J' J otherwise.
-  void gram(ConstVector x, Matrix gram);
+  void gram(ConstVector x, Matrix gram, const Extras& extras = {});
 
   const Training& training;
 
