@@ -348,6 +348,9 @@ module rootward
   integer, parameter, public :: ROOTWARD_FIT_AUTOMATIC = 0
   integer, parameter, public :: ROOTWARD_FIT_INTERPOLATE = 1
   integer, parameter, public :: ROOTWARD_FIT_REGRESS = 2
+  integer, parameter, public :: ROOTWARD_WHOLE_BOUNDARY = -1
+  integer, parameter, public :: ROOTWARD_NEURONS_FOR_AUTO = 0
+  integer, parameter, public :: ROOTWARD_NEURONS_FOR_TRAINING = -1
   public :: rw_problem
   type :: rw_problem
     type(c_ptr) :: handle = c_null_ptr
@@ -369,6 +372,10 @@ module rootward
   type :: rw_network
     type(c_ptr) :: handle = c_null_ptr
   end type
+  public :: rw_pde
+  type :: rw_pde
+    type(c_ptr) :: handle = c_null_ptr
+  end type
   public :: rw_residual_fn
   public :: rw_jacobian_fn
   public :: rw_objective_fn
@@ -385,6 +392,9 @@ module rootward
   public :: rw_preconditioner_setup_fn
   public :: rw_preconditioner_solve_fn
   public :: rw_action_fn
+  public :: rw_pde_equation_fn
+  public :: rw_pde_condition_fn
+  public :: rw_pde_guess_fn
   public :: rw_version, rw_version_c
   public :: rw_status_name, rw_status_name_c
   public :: rw_last_error, rw_last_error_c
@@ -436,6 +446,7 @@ module rootward
   public :: rw_solver_set_weights, rw_solver_set_weights_c
   public :: rw_solver_compute_covariance, rw_solver_compute_covariance_c
   public :: rw_solver_check_derivatives, rw_solver_check_derivatives_c
+  public :: rw_problem_set_groups, rw_problem_set_groups_c
   public :: rw_knots_create_fit, rw_knots_create_fit_c
   public :: rw_knots_create_approximation, rw_knots_create_approximation_c
   public :: rw_knots_create_equation, rw_knots_create_equation_c
@@ -477,6 +488,18 @@ module rootward
   public :: rw_problem_set_preconditioner, rw_problem_set_preconditioner_c
   public :: rw_problem_set_hessian_product, rw_problem_set_hessian_product_c
   public :: rw_problem_set_third_derivative, rw_problem_set_third_derivative_c
+  public :: rw_pde_create_box, rw_pde_create_box_c
+  public :: rw_pde_create_points, rw_pde_create_points_c
+  public :: rw_pde_destroy, rw_pde_destroy_c
+  public :: rw_pde_add_boundary, rw_pde_add_boundary_c
+  public :: rw_pde_set_validation_points, rw_pde_set_validation_points_c
+  public :: rw_pde_add_condition, rw_pde_add_condition_c
+  public :: rw_pde_set_guess, rw_pde_set_guess_c
+  public :: rw_pde_set_activation, rw_pde_set_activation_c
+  public :: rw_pde_create_problem, rw_pde_create_problem_c
+  public :: rw_pde_get_sizes, rw_pde_get_sizes_c
+  public :: rw_pde_start, rw_pde_start_c
+  public :: rw_pde_evaluate, rw_pde_evaluate_c
   public :: rw_quadratic_create_problem, rw_quadratic_create_problem_c
   public :: rw_quadratic_compute_lipschitz, rw_quadratic_compute_lipschitz_c
   abstract interface
@@ -615,6 +638,38 @@ module rootward
       real(c_double), intent(inout) :: product(*)
       type(c_ptr), value :: user
       integer(c_int32_t) :: rw_action_fn
+    end function
+    function rw_pde_equation_fn(count, dimension, z, u, du, d2u, residual, user) bind(c)
+      import
+      integer(c_int64_t), value :: count
+      integer(c_int64_t), value :: dimension
+      real(c_double), intent(in) :: z(*)
+      real(c_double), intent(in) :: u(*)
+      real(c_double), intent(in) :: du(*)
+      real(c_double), intent(in) :: d2u(*)
+      real(c_double), intent(inout) :: residual(*)
+      type(c_ptr), value :: user
+      integer(c_int32_t) :: rw_pde_equation_fn
+    end function
+    function rw_pde_condition_fn(count, dimension, z, values, alpha, beta, user) bind(c)
+      import
+      integer(c_int64_t), value :: count
+      integer(c_int64_t), value :: dimension
+      real(c_double), intent(in) :: z(*)
+      real(c_double), intent(inout) :: values(*)
+      real(c_double), intent(inout) :: alpha(*)
+      real(c_double), intent(inout) :: beta(*)
+      type(c_ptr), value :: user
+      integer(c_int32_t) :: rw_pde_condition_fn
+    end function
+    function rw_pde_guess_fn(count, dimension, z, values, user) bind(c)
+      import
+      integer(c_int64_t), value :: count
+      integer(c_int64_t), value :: dimension
+      real(c_double), intent(in) :: z(*)
+      real(c_double), intent(inout) :: values(*)
+      type(c_ptr), value :: user
+      integer(c_int32_t) :: rw_pde_guess_fn
     end function
   end interface
   interface
@@ -997,6 +1052,13 @@ module rootward
       type(c_ptr), value :: column
       integer(c_int32_t) :: rw_solver_check_derivatives_c
     end function
+    function rw_problem_set_groups_c(problem, n, labels) bind(c, name='rw_problem_set_groups')
+      import
+      type(c_ptr), value :: problem
+      integer(c_int64_t), value :: n
+      type(c_ptr), value :: labels
+      integer(c_int32_t) :: rw_problem_set_groups_c
+    end function
     function rw_knots_create_fit_c(m, x, y, weights, out) bind(c, name='rw_knots_create_fit')
       import
       integer(c_int64_t), value :: m
@@ -1354,6 +1416,101 @@ module rootward
       type(c_ptr), value :: problem
       type(c_funptr), value :: third_derivative
       integer(c_int32_t) :: rw_problem_set_third_derivative_c
+    end function
+    function rw_pde_create_box_c(dimension, lower, upper, equation, out) bind(c, &
+        name='rw_pde_create_box')
+      import
+      integer(c_int64_t), value :: dimension
+      type(c_ptr), value :: lower
+      type(c_ptr), value :: upper
+      type(c_funptr), value :: equation
+      type(c_ptr), value :: out
+      integer(c_int32_t) :: rw_pde_create_box_c
+    end function
+    function rw_pde_create_points_c(count, dimension, z, equation, out) bind(c, &
+        name='rw_pde_create_points')
+      import
+      integer(c_int64_t), value :: count
+      integer(c_int64_t), value :: dimension
+      type(c_ptr), value :: z
+      type(c_funptr), value :: equation
+      type(c_ptr), value :: out
+      integer(c_int32_t) :: rw_pde_create_points_c
+    end function
+    subroutine rw_pde_destroy_c(pde) bind(c, name='rw_pde_destroy')
+      import
+      type(c_ptr), value :: pde
+    end subroutine
+    function rw_pde_add_boundary_c(pde, count, dimension, z, normals) bind(c, &
+        name='rw_pde_add_boundary')
+      import
+      type(c_ptr), value :: pde
+      integer(c_int64_t), value :: count
+      integer(c_int64_t), value :: dimension
+      type(c_ptr), value :: z
+      type(c_ptr), value :: normals
+      integer(c_int32_t) :: rw_pde_add_boundary_c
+    end function
+    function rw_pde_set_validation_points_c(pde, count, dimension, z) bind(c, &
+        name='rw_pde_set_validation_points')
+      import
+      type(c_ptr), value :: pde
+      integer(c_int64_t), value :: count
+      integer(c_int64_t), value :: dimension
+      type(c_ptr), value :: z
+      integer(c_int32_t) :: rw_pde_set_validation_points_c
+    end function
+    function rw_pde_add_condition_c(pde, part, condition) bind(c, name='rw_pde_add_condition')
+      import
+      type(c_ptr), value :: pde
+      integer(c_int64_t), value :: part
+      type(c_funptr), value :: condition
+      integer(c_int32_t) :: rw_pde_add_condition_c
+    end function
+    function rw_pde_set_guess_c(pde, guess) bind(c, name='rw_pde_set_guess')
+      import
+      type(c_ptr), value :: pde
+      type(c_funptr), value :: guess
+      integer(c_int32_t) :: rw_pde_set_guess_c
+    end function
+    function rw_pde_set_activation_c(pde, activation) bind(c, name='rw_pde_set_activation')
+      import
+      type(c_ptr), value :: pde
+      type(c_ptr), value :: activation
+      integer(c_int32_t) :: rw_pde_set_activation_c
+    end function
+    function rw_pde_create_problem_c(pde, neurons, out) bind(c, name='rw_pde_create_problem')
+      import
+      type(c_ptr), value :: pde
+      integer(c_int64_t), value :: neurons
+      type(c_ptr), value :: out
+      integer(c_int32_t) :: rw_pde_create_problem_c
+    end function
+    function rw_pde_get_sizes_c(problem, m, n) bind(c, name='rw_pde_get_sizes')
+      import
+      type(c_ptr), value :: problem
+      type(c_ptr), value :: m
+      type(c_ptr), value :: n
+      integer(c_int32_t) :: rw_pde_get_sizes_c
+    end function
+    function rw_pde_start_c(solver) bind(c, name='rw_pde_start')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int32_t) :: rw_pde_start_c
+    end function
+    function rw_pde_evaluate_c(problem, n, x, count, dimension, z, u, du, d2u) bind(c, &
+        name='rw_pde_evaluate')
+      import
+      type(c_ptr), value :: problem
+      integer(c_int64_t), value :: n
+      type(c_ptr), value :: x
+      integer(c_int64_t), value :: count
+      integer(c_int64_t), value :: dimension
+      type(c_ptr), value :: z
+      type(c_ptr), value :: u
+      type(c_ptr), value :: du
+      type(c_ptr), value :: d2u
+      integer(c_int32_t) :: rw_pde_evaluate_c
     end function
     function rw_quadratic_create_problem_c(m, n, a, b, c, layout, out) bind(c, &
         name='rw_quadratic_create_problem')
@@ -2717,6 +2874,20 @@ contains
     if (present(row)) row = narrowed(int(row_c, c_int64_t))
     if (present(column)) column = narrowed(int(column_c, c_int64_t))
   end function
+  recursive function rw_problem_set_groups(problem, n, labels)
+    type(rw_problem), intent(in) :: problem
+    integer, intent(in) :: n
+    integer, intent(in), optional :: labels(:)
+    type(c_ptr) :: labels_p
+    integer(c_int64_t), allocatable, target :: labels_c(:)
+    integer :: rw_problem_set_groups
+    labels_p = c_null_ptr
+    if (present(labels)) allocate(labels_c(ubound(labels, 1) + 1), source=[int(labels, &
+        c_int64_t), 0_c_int64_t])
+    if (present(labels)) labels_p = c_loc(labels_c)
+    rw_problem_set_groups = int(rw_problem_set_groups_c(problem%handle, int(n, c_int64_t), &
+        labels_p))
+  end function
   recursive function rw_knots_create_fit(m, x, y, weights, out)
     integer, intent(in) :: m
     real(c_double), intent(in), optional, target :: x(*)
@@ -3287,6 +3458,166 @@ contains
     if (present(third_derivative)) third_derivative_p = c_funloc(third_derivative)
     rw_problem_set_third_derivative = int(rw_problem_set_third_derivative_c(problem%handle, &
         third_derivative_p))
+  end function
+  recursive function rw_pde_create_box(dimension, lower, upper, equation, out)
+    integer, intent(in) :: dimension
+    real(c_double), intent(in), optional, target :: lower(*)
+    type(c_ptr) :: lower_p
+    real(c_double), intent(in), optional, target :: upper(*)
+    type(c_ptr) :: upper_p
+    procedure(rw_pde_equation_fn), optional :: equation
+    type(c_funptr) :: equation_p
+    type(rw_pde), intent(out), target :: out
+    integer :: rw_pde_create_box
+    lower_p = c_null_ptr
+    if (present(lower)) lower_p = c_loc(lower)
+    upper_p = c_null_ptr
+    if (present(upper)) upper_p = c_loc(upper)
+    equation_p = c_null_funptr
+    if (present(equation)) equation_p = c_funloc(equation)
+    rw_pde_create_box = int(rw_pde_create_box_c(int(dimension, c_int64_t), lower_p, upper_p, &
+        equation_p, c_loc(out%handle)))
+  end function
+  recursive function rw_pde_create_points(count, dimension, z, equation, out)
+    integer, intent(in) :: count
+    integer, intent(in) :: dimension
+    real(c_double), intent(in), optional, target :: z(*)
+    type(c_ptr) :: z_p
+    procedure(rw_pde_equation_fn), optional :: equation
+    type(c_funptr) :: equation_p
+    type(rw_pde), intent(out), target :: out
+    integer :: rw_pde_create_points
+    z_p = c_null_ptr
+    if (present(z)) z_p = c_loc(z)
+    equation_p = c_null_funptr
+    if (present(equation)) equation_p = c_funloc(equation)
+    rw_pde_create_points = int(rw_pde_create_points_c(int(count, c_int64_t), int(dimension, &
+        c_int64_t), z_p, equation_p, c_loc(out%handle)))
+  end function
+  recursive subroutine rw_pde_destroy(pde)
+    type(rw_pde), intent(inout) :: pde
+    call rw_pde_destroy_c(pde%handle)
+    pde%handle = c_null_ptr
+  end subroutine
+  recursive function rw_pde_add_boundary(pde, count, dimension, z, normals)
+    type(rw_pde), intent(in) :: pde
+    integer, intent(in) :: count
+    integer, intent(in) :: dimension
+    real(c_double), intent(in), optional, target :: z(*)
+    type(c_ptr) :: z_p
+    real(c_double), intent(in), optional, target :: normals(*)
+    type(c_ptr) :: normals_p
+    integer :: rw_pde_add_boundary
+    z_p = c_null_ptr
+    if (present(z)) z_p = c_loc(z)
+    normals_p = c_null_ptr
+    if (present(normals)) normals_p = c_loc(normals)
+    rw_pde_add_boundary = int(rw_pde_add_boundary_c(pde%handle, int(count, c_int64_t), &
+        int(dimension, c_int64_t), z_p, normals_p))
+  end function
+  recursive function rw_pde_set_validation_points(pde, count, dimension, z)
+    type(rw_pde), intent(in) :: pde
+    integer, intent(in) :: count
+    integer, intent(in) :: dimension
+    real(c_double), intent(in), optional, target :: z(*)
+    type(c_ptr) :: z_p
+    integer :: rw_pde_set_validation_points
+    z_p = c_null_ptr
+    if (present(z)) z_p = c_loc(z)
+    rw_pde_set_validation_points = int(rw_pde_set_validation_points_c(pde%handle, int(count, &
+        c_int64_t), int(dimension, c_int64_t), z_p))
+  end function
+  recursive function rw_pde_add_condition(pde, part, condition)
+    type(rw_pde), intent(in) :: pde
+    integer, intent(in) :: part
+    procedure(rw_pde_condition_fn), optional :: condition
+    type(c_funptr) :: condition_p
+    integer :: rw_pde_add_condition
+    condition_p = c_null_funptr
+    if (present(condition)) condition_p = c_funloc(condition)
+    rw_pde_add_condition = int(rw_pde_add_condition_c(pde%handle, int(part, c_int64_t), &
+        condition_p))
+  end function
+  recursive function rw_pde_set_guess(pde, guess)
+    type(rw_pde), intent(in) :: pde
+    procedure(rw_pde_guess_fn), optional :: guess
+    type(c_funptr) :: guess_p
+    integer :: rw_pde_set_guess
+    guess_p = c_null_funptr
+    if (present(guess)) guess_p = c_funloc(guess)
+    rw_pde_set_guess = int(rw_pde_set_guess_c(pde%handle, guess_p))
+  end function
+  recursive function rw_pde_set_activation(pde, activation)
+    type(rw_pde), intent(in) :: pde
+    character(*), intent(in), optional :: activation
+    type(c_ptr) :: activation_p
+    character(kind=c_char), allocatable, target :: activation_c(:)
+    integer :: rw_pde_set_activation
+    activation_p = c_null_ptr
+    if (present(activation)) call to_c_text(activation, activation_c)
+    if (present(activation)) activation_p = c_loc(activation_c)
+    rw_pde_set_activation = int(rw_pde_set_activation_c(pde%handle, activation_p))
+  end function
+  recursive function rw_pde_create_problem(pde, neurons, out)
+    type(rw_pde), intent(in) :: pde
+    integer, intent(in) :: neurons
+    type(rw_problem), intent(out), target :: out
+    integer :: rw_pde_create_problem
+    rw_pde_create_problem = int(rw_pde_create_problem_c(pde%handle, int(neurons, c_int64_t), &
+        c_loc(out%handle)))
+  end function
+  recursive function rw_pde_get_sizes(problem, m, n)
+    type(rw_problem), intent(in) :: problem
+    integer, intent(inout), optional :: m
+    type(c_ptr) :: m_p
+    integer(c_int64_t), target :: m_c
+    integer, intent(inout), optional :: n
+    type(c_ptr) :: n_p
+    integer(c_int64_t), target :: n_c
+    integer :: rw_pde_get_sizes
+    m_p = c_null_ptr
+    if (present(m)) m_c = int(m, c_int64_t)
+    if (present(m)) m_p = c_loc(m_c)
+    n_p = c_null_ptr
+    if (present(n)) n_c = int(n, c_int64_t)
+    if (present(n)) n_p = c_loc(n_c)
+    rw_pde_get_sizes = int(rw_pde_get_sizes_c(problem%handle, m_p, n_p))
+    if (present(m)) m = narrowed(int(m_c, c_int64_t))
+    if (present(n)) n = narrowed(int(n_c, c_int64_t))
+  end function
+  recursive function rw_pde_start(solver)
+    type(rw_solver), intent(in) :: solver
+    integer :: rw_pde_start
+    rw_pde_start = int(rw_pde_start_c(solver%handle))
+  end function
+  recursive function rw_pde_evaluate(problem, n, x, count, dimension, z, u, du, d2u)
+    type(rw_problem), intent(in) :: problem
+    integer, intent(in) :: n
+    real(c_double), intent(in), optional, target :: x(*)
+    type(c_ptr) :: x_p
+    integer, intent(in) :: count
+    integer, intent(in) :: dimension
+    real(c_double), intent(in), optional, target :: z(*)
+    type(c_ptr) :: z_p
+    real(c_double), intent(inout), optional, target :: u(*)
+    type(c_ptr) :: u_p
+    real(c_double), intent(inout), optional, target :: du(*)
+    type(c_ptr) :: du_p
+    real(c_double), intent(inout), optional, target :: d2u(*)
+    type(c_ptr) :: d2u_p
+    integer :: rw_pde_evaluate
+    x_p = c_null_ptr
+    if (present(x)) x_p = c_loc(x)
+    z_p = c_null_ptr
+    if (present(z)) z_p = c_loc(z)
+    u_p = c_null_ptr
+    if (present(u)) u_p = c_loc(u)
+    du_p = c_null_ptr
+    if (present(du)) du_p = c_loc(du)
+    d2u_p = c_null_ptr
+    if (present(d2u)) d2u_p = c_loc(d2u)
+    rw_pde_evaluate = int(rw_pde_evaluate_c(problem%handle, int(n, c_int64_t), x_p, int(count, &
+        c_int64_t), int(dimension, c_int64_t), z_p, u_p, du_p, d2u_p))
   end function
   recursive function rw_quadratic_create_problem(m, n, a, b, c, layout, out)
     integer, intent(in) :: m

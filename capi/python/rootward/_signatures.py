@@ -39,6 +39,9 @@ ROOTWARD_BIASES_HIDDEN = 2
 ROOTWARD_FIT_AUTOMATIC = 0
 ROOTWARD_FIT_INTERPOLATE = 1
 ROOTWARD_FIT_REGRESS = 2
+ROOTWARD_WHOLE_BOUNDARY = -1
+ROOTWARD_NEURONS_FOR_AUTO = 0
+ROOTWARD_NEURONS_FOR_TRAINING = -1
 
 CALLBACKS: dict[str, tuple[str, list[str]]] = {
     "rw_residual_fn": ("int32_t", ["int64_t", "int64_t", "double*", "double*", "void*"]),
@@ -57,6 +60,9 @@ CALLBACKS: dict[str, tuple[str, list[str]]] = {
     "rw_preconditioner_setup_fn": ("int32_t", ["int64_t", "double*", "double*", "void*"]),
     "rw_preconditioner_solve_fn": ("int32_t", ["int64_t", "double*", "double*", "void*"]),
     "rw_action_fn": ("int32_t", ["int64_t", "double*", "double*", "double*", "void*"]),
+    "rw_pde_equation_fn": ("int32_t", ["int64_t", "int64_t", "double*", "double*", "double*", "double*", "double*", "void*"]),
+    "rw_pde_condition_fn": ("int32_t", ["int64_t", "int64_t", "double*", "double*", "double*", "double*", "void*"]),
+    "rw_pde_guess_fn": ("int32_t", ["int64_t", "int64_t", "double*", "double*", "void*"]),
 }
 
 FUNCTIONS: dict[str, tuple[str, list[str]]] = {
@@ -110,6 +116,7 @@ FUNCTIONS: dict[str, tuple[str, list[str]]] = {
     "rw_solver_set_weights": ("rw_status", ["rw_solver*", "int64_t", "double*"]),
     "rw_solver_compute_covariance": ("rw_status", ["rw_solver*", "int64_t", "double*", "double*", "int64_t*"]),
     "rw_solver_check_derivatives": ("rw_status", ["rw_solver*", "int64_t", "double*", "double*", "int64_t*", "int64_t*"]),
+    "rw_problem_set_groups": ("rw_status", ["rw_problem*", "int64_t", "int64_t*"]),
     "rw_knots_create_fit": ("rw_status", ["int64_t", "double*", "double*", "double*", "rw_knots**"]),
     "rw_knots_create_approximation": ("rw_status", ["rw_curve_fn", "rw_curve_fn", "double", "double", "rw_knots**"]),
     "rw_knots_create_equation": ("rw_status", ["rw_curve_fn", "double", "double", "rw_knots**"]),
@@ -151,6 +158,18 @@ FUNCTIONS: dict[str, tuple[str, list[str]]] = {
     "rw_problem_set_preconditioner": ("rw_status", ["rw_problem*", "rw_preconditioner_setup_fn", "rw_preconditioner_solve_fn"]),
     "rw_problem_set_hessian_product": ("rw_status", ["rw_problem*", "rw_action_fn"]),
     "rw_problem_set_third_derivative": ("rw_status", ["rw_problem*", "rw_action_fn"]),
+    "rw_pde_create_box": ("rw_status", ["int64_t", "double*", "double*", "rw_pde_equation_fn", "rw_pde**"]),
+    "rw_pde_create_points": ("rw_status", ["int64_t", "int64_t", "double*", "rw_pde_equation_fn", "rw_pde**"]),
+    "rw_pde_destroy": ("void", ["rw_pde*"]),
+    "rw_pde_add_boundary": ("rw_status", ["rw_pde*", "int64_t", "int64_t", "double*", "double*"]),
+    "rw_pde_set_validation_points": ("rw_status", ["rw_pde*", "int64_t", "int64_t", "double*"]),
+    "rw_pde_add_condition": ("rw_status", ["rw_pde*", "int64_t", "rw_pde_condition_fn"]),
+    "rw_pde_set_guess": ("rw_status", ["rw_pde*", "rw_pde_guess_fn"]),
+    "rw_pde_set_activation": ("rw_status", ["rw_pde*", "char*"]),
+    "rw_pde_create_problem": ("rw_status", ["rw_pde*", "int64_t", "rw_problem**"]),
+    "rw_pde_get_sizes": ("rw_status", ["rw_problem*", "int64_t*", "int64_t*"]),
+    "rw_pde_start": ("rw_status", ["rw_solver*"]),
+    "rw_pde_evaluate": ("rw_status", ["rw_problem*", "int64_t", "double*", "int64_t", "int64_t", "double*", "double*", "double*", "double*"]),
     "rw_quadratic_create_problem": ("rw_status", ["int64_t", "int64_t", "double*", "double*", "double*", "int32_t", "rw_problem**"]),
     "rw_quadratic_compute_lipschitz": ("rw_status", ["rw_problem*", "double*"]),
 }

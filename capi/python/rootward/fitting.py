@@ -8,11 +8,13 @@ from numpy.typing import ArrayLike
 from ._arrays import as_vector
 from ._library import call, last_error
 from ._one_call import solve_once
+from .blocks import _integers
+from .equations import equations_problem
 from .problem import Function
 from .result import Result
-from .solver import Solver
+from .solver import Solver, take_keywords
 
-__all__ = ["DerivativeCheck", "check_derivatives", "least_squares"]
+__all__ = ["DerivativeCheck", "check_derivatives", "grouped_solver", "least_squares"]
 
 
 def least_squares(
@@ -26,8 +28,23 @@ def least_squares(
         loss_scale: the weighted residual at which a robust loss leaves the square.
         covariance: whether a success carries covariance, standard_errors and rank, at the cost of
             one more Jacobian. By default it does, unless they would cost more than the solve.
+        groups: for method="multilevel", a label for each variable. Equal labels form a group of
+            coupled variables, such as the weights of a neuron; a negative one means none.
     """
-    return solve_once("least_squares", f, x0, jac, args, keywords)
+    groups = keywords.pop("groups", None)
+    if groups is None:
+        return solve_once("least_squares", f, x0, jac, args, keywords)
+    return grouped_solver(f, x0, groups, jac=jac, args=args, **keywords).solve()
+
+
+def grouped_solver(f: Function, x0: ArrayLike, groups: ArrayLike, **keywords: Any) -> Solver:
+    """The Solver behind least_squares(f, x0, groups=groups, ...), to step or to read counts from."""
+    x0, labels = as_vector(x0, "x0"), _integers(groups, "groups")
+    described = take_keywords(keywords, equations_problem)
+    problem = equations_problem("least_squares", f, x0, keywords.get("bounds"), **described)
+    problem.known.clear()
+    call("rw_problem_set_groups", problem, labels.size, labels)
+    return Solver(problem, x0, **keywords)
 
 
 class DerivativeCheck(NamedTuple):
