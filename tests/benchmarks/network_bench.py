@@ -3,22 +3,24 @@
 Usage: python network_bench.py [--samples 1000] [--inputs 100] [--width 200] [--seconds 60]
 
 Prints Markdown tables. Each contestant runs in its own process, on one thread; the time is CPU time
-to the first evaluation within the tolerance, and the memory is that process's peak, Python included.
+to the first evaluation within the tolerance, and the memory is that process's whole peak.
 """
 
 import argparse
 import contextlib
 import json
 import os
-import resource
 import subprocess
 import sys
 import time
 import warnings
+from pathlib import Path
 
 import numpy as np
 
 import rootward as rw
+
+PAPER = {"method": "broyden", "step_size": 1, "max_iterations": 100}
 
 
 class Finished(Exception):
@@ -134,9 +136,7 @@ RACES = {
         {
             "rootward": ours(rw.Network.shallow),
             "rootward, on the unstandardised problem": ours(rw.Network.shallow, standardize=False),
-            "rootward, the paper's iteration": ours(
-                rw.Network.shallow, method="broyden", step_size=1
-            ),
+            "rootward, the paper's iteration": ours(rw.Network.shallow, **PAPER),
             "The paper's explicit pseudo-inverse": paper,
             "SciPy trf, LSMR on the dense Jacobian": scipy_dense("trf", "lsmr"),
             "SciPy dogbox, LSMR on the dense Jacobian": scipy_dense("dogbox", "lsmr"),
@@ -155,13 +155,26 @@ RACES = {
 }
 
 
+def make_data(settings, seed):
+    random = np.random.default_rng(seed)
+    X = random.normal(size=(settings.samples, settings.inputs))
+    return X / np.linalg.norm(X, axis=1, keepdims=True), random.normal(size=settings.samples)
+
+
+def first_converging_seed(settings):
+    """The paper's iteration diverges on most data of this size, and could not be timed there."""
+    for seed in range(40):
+        X, y = make_data(settings, seed)
+        network = rw.Network.shallow(X, y, settings.width)
+        if network.fit(X, y, residual_tolerance=1e-10, **PAPER).success:
+            return seed
+    return 0
+
+
 def measure(settings):
     """The best of up to five runs of one contestant."""
     tolerance, contestants = next(race for race in RACES.values() if settings.only in race[1])
-    random = np.random.default_rng(settings.seed)
-    X = random.normal(size=(settings.samples, settings.inputs))
-    X /= np.linalg.norm(X, axis=1, keepdims=True)
-    run = contestants[settings.only](X, random.normal(size=settings.samples), settings.width)
+    run = contestants[settings.only](*make_data(settings, settings.seed), settings.width)
     times = []
     while len(times) < 5 and sum(times) < 2:
         judge, start = Judge(tolerance, settings.seconds), time.process_time()
@@ -169,7 +182,8 @@ def measure(settings):
             warnings.simplefilter("ignore")
             run(judge)
         times.append(time.process_time() - start)
-    return min(times), judge.best, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    kilobytes = Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]
+    return min(times), judge.best, int(kilobytes) / 1024
 
 
 def main():
@@ -179,21 +193,25 @@ def main():
         "inputs": 100,
         "width": 200,
         "seconds": 60,
-        "seed": 0,
     }.items():
         parser.add_argument(f"--{name}", type=int, default=default)
+    parser.add_argument(
+        "--seed", type=int, help="by default, the first that suits the paper's method"
+    )
     parser.add_argument("--only", help="run this contestant here, and print its numbers")
     settings = parser.parse_args()
     if settings.only:
         print(json.dumps(measure(settings)))
         return
+    seed = first_converging_seed(settings) if settings.seed is None else settings.seed
+    print(f"Data from seed {seed}.")
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
     for title, (tolerance, contestants) in RACES.items():
         print(f"\n{title}: {settings.samples} samples, {settings.inputs} x {settings.width}\n")
         print("| Method | Seconds | Ratio | Residual norm | Peak MB |\n|---|---|---|---|---|")
         first = None
         for name in contestants:
-            command = [sys.executable, __file__, *sys.argv[1:], "--only", name]
+            command = [sys.executable, __file__, *sys.argv[1:], f"--seed={seed}", "--only", name]
             seconds, best, memory = json.loads(subprocess.check_output(command, env=environment))
             first = first or seconds
             ratio = f"{seconds / first:.1f}" if best <= tolerance else "not reached"
