@@ -12,6 +12,9 @@ target_compile_options(rootward_objects PRIVATE
   -fno-math-errno -fno-semantic-interposition -fno-plt
   # A host project that names no build type still gets a fast solver.
   $<$<CONFIG:>:-O3>)
+# A wide load of values that a callback has just stored one by one stalls the processor.
+set_source_files_properties(src/methods/roots/tiny_newton.cpp src/methods/least_squares/tiny_fit.cpp
+  PROPERTIES COMPILE_OPTIONS "-fno-tree-vectorize;-fno-tree-slp-vectorize")
 target_link_libraries(rootward_objects PUBLIC rootward_lapack OpenMP::OpenMP_CXX)
 set_target_properties(rootward_objects PROPERTIES POSITION_INDEPENDENT_CODE ON LINKER_LANGUAGE CXX
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

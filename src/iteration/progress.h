@@ -44,7 +44,7 @@ class Progress {
   }
 
   // Makes `trial` the iterate without copying; `trial` is left as scratch.
-  void move_to(Point& trial) {
+  [[gnu::always_inline]] void move_to(Point& trial) {
     if (current.merit < trial.merit && current.merit < best_.merit) best_.swap(current);
     current.swap(trial);
     gradient_norm = kNaN;

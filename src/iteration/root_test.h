@@ -25,9 +25,10 @@ class RootTest {
   double tolerance() const { return tolerance_; }
 
   // The endings that need no more evaluations: the tolerance, an exact zero, and underflow.
+  bool ends_by_norm(double norm) const { return norm <= (has_tolerance() ? tolerance_ : 1e-290); }
   Status judge_by_norm(double norm) {
+    if (!ends_by_norm(norm)) return Status::kContinue;
     if (norm <= tolerance_) return context_.progress.succeed("|F| is within residual_tolerance");
-    if (norm >= 1e-290 || (norm > 0 && has_tolerance())) return Status::kContinue;
     if (norm == 0) return context_.progress.succeed("F is exactly zero");
     return context_.progress.give_up(
         Status::kStalled,

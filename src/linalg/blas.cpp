@@ -10,8 +10,6 @@ namespace {
 
 constexpr Index kInlineEntries = 2048;
 constexpr Index kInlineTriangle = 40;
-// syrk packs its operand, which outweighs the arithmetic when there are this few columns.
-constexpr Index kInlineGram = 12;
 
 int narrow(Index size) { return static_cast<int>(size); }
 CBLAS_TRANSPOSE code(Op op) { return op == Op::kPlain ? CblasNoTrans : CblasTrans; }
@@ -33,18 +31,6 @@ void multiply_inline(ConstMatrix a, Op op, ConstVector x, Vector y, double alpha
       const double factor = alpha * x[j];
 #pragma omp simd
       for (Index i = 0; i < a.rows; ++i) y[i] += factor * column[i];
-    }
-  });
-}
-
-void gram_of_columns_inline(ConstMatrix a, Triangle triangle, Matrix c, double beta) {
-  vectorized([=] {
-    for (Index j = 0; j < a.columns; ++j) {
-      for (Index i = j; i < a.columns; ++i) {
-        double& entry = triangle == Triangle::kLower ? c(i, j) : c(j, i);
-        entry = column_dot(a.column(i).data(), a.column(j).data(), a.rows) +
-                (beta == 0 ? 0 : beta * entry);
-      }
     }
   });
 }
@@ -83,9 +69,6 @@ void multiply(ConstMatrix a, Op op_a, ConstMatrix b, Op op_b, Matrix c, double a
 }
 
 void gram_update(ConstMatrix a, Op op, Triangle triangle, Matrix c, double beta) {
-  if (op == Op::kTranspose && a.columns <= kInlineGram) {
-    return gram_of_columns_inline(a, triangle, c, beta);
-  }
   cblas_dsyrk(CblasColMajor, code(triangle), code(op), narrow(c.rows),
               narrow(op == Op::kPlain ? a.columns : a.rows), 1, a.data, narrow(a.stride), beta,
               c.data, narrow(c.stride));

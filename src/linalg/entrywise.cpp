@@ -56,13 +56,29 @@ void weighted_row_peaks(ConstMatrix a, Op op, ConstVector weights, Vector out) {
   fold_rows(a, op, weights, out, kLarger);
 }
 
+void transpose(ConstMatrix a, Matrix out) {
+  constexpr Index kRun = 8;
+  Index first = 0;
+  for (; first + kRun <= a.columns; first += kRun) {
+    for (Index i = 0; i < a.rows; ++i) {
+      std::array<double, kRun> run;
+      for (Index k = 0; k < kRun; ++k) run[k] = a(i, first + k);
+      std::ranges::copy(run, &out(first, i));
+    }
+  }
+  for (; first < a.columns; ++first) {
+    for (Index i = 0; i < a.rows; ++i) out(first, i) = a(i, first);
+  }
+}
+
 void mirror_triangle(Matrix a, Triangle from, ConstVector scales) {
   for (Index first = 0; first < a.rows; first += kTile) {
     for (Index j = 0; j < std::min(a.rows, first + kTile); ++j) {
       for (Index i = std::max(first, j); i < std::min(a.rows, first + kTile); ++i) {
         double& lower = a(i, j);
         double& upper = a(j, i);
-        (from == Triangle::kUpper ? lower : upper) = (from == Triangle::kUpper ? upper : lower) * scales[i] * scales[j];
+        (from == Triangle::kUpper ? lower : upper) =
+            (from == Triangle::kUpper ? upper : lower) * scales[i] * scales[j];
       }
     }
   }

@@ -12,6 +12,9 @@ void multiply_magnitudes(ConstMatrix a, Op op, ConstVector v, Vector out);
 // out_i = max_j |op(A)_ij| weights_j.
 void weighted_row_peaks(ConstMatrix a, Op op, ConstVector weights, Vector out);
 
+// out = A', for an A of few rows that fits in cache.
+void transpose(ConstMatrix a, Matrix out);
+
 // Sets the other triangle of a square matrix to the transpose of this one, with rows and columns
 // times `scales`. The diagonal is scaled in place.
 void mirror_triangle(Matrix a, Triangle from, ConstVector scales);

@@ -30,6 +30,36 @@ auto vectorized(const Kernel& kernel) {
   return kernel();
 }
 
+// The same for a kernel that takes the number of doubles in a register, as an integral_constant.
+template <class Kernel>
+void vectorized_by_lanes(const Kernel& kernel) {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx512vl"))
+    return run_avx512([&] { kernel(std::integral_constant<int, 8>()); });
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+    return run_avx2([&] { kernel(std::integral_constant<int, 4>()); });
+#endif
+  kernel(std::integral_constant<int, 2>());
+}
+
+template <int Lanes>
+struct PackOf {
+  using Type [[gnu::vector_size(Lanes * sizeof(double))]] = double;
+};
+
+template <int Lanes>
+double sum_of_lanes(const typename PackOf<Lanes>::Type& pack) {
+  if constexpr (Lanes == 8) {
+    return sum_of_lanes<4>(__builtin_shufflevector(pack, pack, 0, 1, 2, 3) +
+                           __builtin_shufflevector(pack, pack, 4, 5, 6, 7));
+  } else if constexpr (Lanes == 4) {
+    return sum_of_lanes<2>(__builtin_shufflevector(pack, pack, 0, 1) +
+                           __builtin_shufflevector(pack, pack, 2, 3));
+  } else {
+    return pack[0] + pack[1];
+  }
+}
+
 inline constexpr Index kLanes = 16;
 inline constexpr auto kAdd = [](double total, double term) { return total + term; };
 // Skips NaN terms.

@@ -2,67 +2,126 @@
 
 #include <array>
 
-#include "base/views.h"
+#include "base/buffer.h"
+#include "linalg/simd.h"
 
+// Solvers for matrices so small that LAPACK's calls alone cost more than the arithmetic. In both,
+// a singular matrix shows as a non-finite solution.
 namespace rootward {
 
-// LU with partial pivoting at a size known to the compiler, which unrolls it. LAPACK's calls alone
-// cost more than this up to an order of about 16.
+// The diagonal stays the pivot unless another entry is this much larger: the search for the
+// largest would lie on the critical path of every elimination.
+inline constexpr double kPivotThreshold = 4;
+
+// LU with threshold pivoting, fully unrolled. It is dispatched for the fused multiply-add alone.
 template <int Order>
 class SmallLu {
  public:
-  using Row = std::array<double, Order>;
+  explicit SmallLu(Index /*order*/) {}
 
-  // Entry (i, j) is matrix[i * row_step + j * column_step]. A singular or non-finite matrix shows
-  // as a non-finite solution.
-  void factor(const double* matrix, int row_step, int column_step) {
-    for (int i = 0; i < Order; ++i) {
-      for (int j = 0; j < Order; ++j) rows_[i][j] = matrix[i * row_step + j * column_step];
-      order_[i] = i;
-    }
+  void factor(const double* matrix, bool is_row_major) {
+    vectorized([=, this] {
+      const int row_step = is_row_major ? Order : 1;
+      const int column_step = is_row_major ? 1 : Order;
 #pragma GCC unroll 16
-    for (int k = 0; k < Order; ++k) {
-      int pivot = k;
-      double largest = std::abs(rows_[k][k]);
-      for (int i = k + 1; i < Order; ++i) {
-        if (std::abs(rows_[i][k]) > largest) {
-          largest = std::abs(rows_[i][k]);
-          pivot = i;
-        }
+      for (int i = 0; i < Order; ++i) {
+#pragma GCC unroll 16
+        for (int j = 0; j < Order; ++j) rows_[i][j] = matrix[i * row_step + j * column_step];
+        order_[i] = i;
       }
-      if (pivot != k) {
-        std::swap(rows_[k], rows_[pivot]);
-        std::swap(order_[k], order_[pivot]);
-      }
-      // The second term makes an infinite pivot NaN, where its inverse would be a harmless 0.
-      const double inverse = inverses_[k] = 1 / rows_[k][k] + 0 * largest;
-      const Row top = rows_[k];
-      for (int i = k + 1; i < Order; ++i) {
-        const double multiplier = rows_[i][k] *= inverse;
-        for (int j = k + 1; j < Order; ++j) rows_[i][j] -= multiplier * top[j];
-      }
-    }
+#pragma GCC unroll 16
+      for (int k = 0; k < Order; ++k) eliminate(k);
+    });
   }
 
-  Row solve(const double* rhs) const {
-    Row x;
+  void solve(const double* rhs, double* solution) const {
+    vectorized([=, this] {
+      std::array<double, Order> x;
 #pragma GCC unroll 16
-    for (int i = 0; i < Order; ++i) {
-      x[i] = rhs[order_[i]];
-      for (int j = 0; j < i; ++j) x[i] -= rows_[i][j] * x[j];
-    }
+      for (int i = 0; i < Order; ++i) {
+        x[i] = rhs[order_[i]];
 #pragma GCC unroll 16
-    for (int i = Order - 1; i >= 0; --i) {
-      for (int j = Order - 1; j > i; --j) x[i] -= rows_[i][j] * x[j];
-      x[i] *= inverses_[i];
-    }
-    return x;
+        for (int j = 0; j < i; ++j) x[i] -= rows_[i][j] * x[j];
+      }
+#pragma GCC unroll 16
+      for (int i = Order - 1; i >= 0; --i) {
+#pragma GCC unroll 16
+        for (int j = Order - 1; j > i; --j) x[i] -= rows_[i][j] * x[j];
+        solution[i] = x[i] *= rows_[i][i];
+      }
+    });
   }
 
  private:
-  std::array<Row, Order> rows_;
-  Row inverses_;
+  // Leaves the pivot's inverse on the diagonal.
+  void eliminate(int k) {
+    double below = 0;
+#pragma GCC unroll 16
+    for (int i = k + 1; i < Order; ++i) below = std::max(std::abs(rows_[i][k]), below);
+    if (below > kPivotThreshold * std::abs(rows_[k][k])) [[unlikely]]
+      swap_in_pivot(k);
+    const double inverse = rows_[k][k] = 1 / rows_[k][k];
+#pragma GCC unroll 16
+    for (int i = k + 1; i < Order; ++i) {
+      const double multiplier = rows_[i][k] *= inverse;
+#pragma GCC unroll 16
+      for (int j = k + 1; j < Order; ++j) rows_[i][j] -= multiplier * rows_[k][j];
+    }
+  }
+
+  [[gnu::noinline]] void swap_in_pivot(int k) {
+    int best = k;
+    for (int i = k + 1; i < Order; ++i) {
+      if (std::abs(rows_[i][k]) > std::abs(rows_[best][k])) best = i;
+    }
+    std::swap(rows_[k], rows_[best]);
+    std::swap(order_[k], order_[best]);
+  }
+
+  std::array<std::array<double, Order>, Order> rows_;
   std::array<int, Order> order_;
+};
+
+// Cramer's rule, which is stable at this order and needs one division.
+template <>
+class SmallLu<2> {
+ public:
+  explicit SmallLu(Index /*order*/) {}
+
+  void factor(const double* matrix, bool is_row_major) {
+    adjugate_ = {matrix[3], matrix[is_row_major ? 1 : 2], matrix[is_row_major ? 2 : 1], matrix[0]};
+    const double determinant = matrix[0] * matrix[3] - matrix[1] * matrix[2];
+    inverse_ = 1 / determinant;
+  }
+  void solve(const double* rhs, double* solution) const {
+    const double first = (adjugate_[0] * rhs[0] - adjugate_[1] * rhs[1]) * inverse_;
+    solution[1] = (adjugate_[3] * rhs[1] - adjugate_[2] * rhs[0]) * inverse_;
+    solution[0] = first;
+  }
+
+ private:
+  std::array<double, 4> adjugate_;
+  double inverse_;
+};
+
+// Gauss-Jordan elimination with threshold pivoting. It does half as much arithmetic again as LU,
+// but all of it on whole, padded columns, and its solve has half the chain of dependencies.
+class GaussJordan {
+ public:
+  static constexpr Index kLargestOrder = 64;
+
+  explicit GaussJordan(Index order);
+
+  // `matrix` is packed.
+  void factor(const double* matrix, bool is_row_major);
+  // May be in place.
+  void solve(const double* rhs, double* solution) const;
+
+ private:
+  int order_;
+  int width_;
+  Buffer columns_;  // The multipliers of each elimination, and then the pivots' inverses.
+  std::array<int, kLargestOrder> pivots_;
 };
 
 }  // namespace rootward

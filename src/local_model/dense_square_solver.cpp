@@ -12,8 +12,15 @@ constexpr Index kKrylovSteps = 12;
 
 }  // namespace
 
-DenseSquareSolver::DenseSquareSolver(ScaledSystem& system, Evaluator& evaluator, const DenseJacobian& jacobian, Vector storage)
-    : SquareSolver(system), evaluator_(evaluator), jacobian_(jacobian), factors_{storage.data(), system.n(), system.n()}, pivots_(system.n()), probe_(system.n()) {
+DenseSquareSolver::DenseSquareSolver(ScaledSystem& system, Evaluator& evaluator,
+                                     const DenseJacobian& jacobian, Vector storage)
+    : SquareSolver(system),
+      evaluator_(evaluator),
+      jacobian_(jacobian),
+      factors_{storage.data(), system.n(), system.n()},
+      pivots_(system.n()),
+      probe_(system.n()) {
+  if (system.n() <= GaussJordan::kLargestOrder) small_.emplace(system.n());
   if (system.n() < kSmallestChoice) return;
   gmres_.emplace(system.spaces.unknowns, kKrylovSteps);
   for (Buffer* vector : {&inverse_diagonal_, &direction_, &image_}) vector->resize(system.n());
@@ -21,6 +28,7 @@ DenseSquareSolver::DenseSquareSolver(ScaledSystem& system, Evaluator& evaluator,
 }
 
 void DenseSquareSolver::restart(bool is_exact) {
+  is_exact_ = is_exact;
   way_ = is_exact || !gmres_ ? Way::kDouble : Way::kUndecided;
   is_ready_ = false;
 }
@@ -68,10 +76,13 @@ bool DenseSquareSolver::factor() {
   way_ = Way::kDouble;
   ++evaluator_.counts.factorizations;
   jacobian_.scaled(system_.rows, system_.columns).copy_block(0, 0, factors_);
-  return factor_lu(factors_, pivots_);
+  if (!is_inline()) return factor_lu(factors_, pivots_);
+  small_->factor(factors_.data, jacobian_.op() == Op::kTranspose);
+  return true;
 }
 
 void DenseSquareSolver::solve_in_place(Vector v) {
+  if (is_inline()) return small_->solve(v.data(), v.data());
   if (way_ == Way::kDouble) return solve_lu(factors_, pivots_, jacobian_.op(), v);
   const double peak = std::max(max_abs(v), 1e-300);
   const double inverse = 1 / peak;
@@ -102,7 +113,8 @@ void DenseSquareSolver::reduce(ScaledResidual& g, Vector d) {
 double DenseSquareSolver::condition() {
   // ScaledSystem::apply copies its input first, so it may work in place.
   const auto multiply_by_a = [&](Vector v) { apply(v, v); };
-  return estimate_norm(probe_, multiply_by_a) * estimate_norm(probe_, [&](Vector v) { solve_in_place(v); });
+  return estimate_norm(probe_, multiply_by_a) *
+         estimate_norm(probe_, [&](Vector v) { solve_in_place(v); });
 }
 
 }  // namespace rootward

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "linalg/small_lu.h"
 #include "local_model/dense_jacobian.h"
 #include "local_model/factorization.h"
 
@@ -10,7 +11,8 @@ namespace rootward {
 class DenseSquareSolver final : public SquareSolver, private LinearMap {
  public:
   // `storage` has room for A.
-  DenseSquareSolver(ScaledSystem& system, Evaluator& evaluator, const DenseJacobian& jacobian, Vector storage);
+  DenseSquareSolver(ScaledSystem& system, Evaluator& evaluator, const DenseJacobian& jacobian,
+                    Vector storage);
 
   void invalidate() override { is_ready_ = false; }
   void restart(bool is_exact) override;
@@ -25,14 +27,19 @@ class DenseSquareSolver final : public SquareSolver, private LinearMap {
 
   void apply(ConstVector v, Vector out) override { system_.apply(v, out); }
   void apply_transposed(ConstVector u, Vector out) override { system_.apply_transposed(u, out); }
-  void precondition(ConstVector v, Vector out) override { multiply_entries(inverse_diagonal_, v, out); }
+  void precondition(ConstVector v, Vector out) override {
+    multiply_entries(inverse_diagonal_, v, out);
+  }
 
+  bool is_inline() const { return small_ && !is_exact_; }
   void invert_diagonal();
   Way choose();
   bool factor_in_float();
   bool factor();
   void solve_in_place(Vector v);
-  MatrixView<float> float_factors() const { return {reinterpret_cast<float*>(factors_.data), factors_.rows, factors_.rows}; }
+  MatrixView<float> float_factors() const {
+    return {reinterpret_cast<float*>(factors_.data), factors_.rows, factors_.rows};
+  }
 
   Evaluator& evaluator_;
   const DenseJacobian& jacobian_;
@@ -40,6 +47,8 @@ class DenseSquareSolver final : public SquareSolver, private LinearMap {
   Array<std::int32_t> pivots_;
   Way way_ = Way::kDouble;
   bool is_ready_ = false;
+  bool is_exact_ = false;
+  std::optional<GaussJordan> small_;
   std::optional<Gmres> gmres_;
   Buffer inverse_diagonal_, probe_, direction_, image_;
   Array<float> narrowed_;

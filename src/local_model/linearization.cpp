@@ -19,16 +19,24 @@ Index gram_order(const Spaces& spaces) {
 }
 
 bool is_square_root_problem(const Problem& problem, const Spaces& spaces) {
-  return problem.kind == kRoots && spaces.residuals.global_size() == spaces.unknowns.global_size() &&
+  return problem.kind == kRoots &&
+         spaces.residuals.global_size() == spaces.unknowns.global_size() &&
          spaces.residuals.is_split() == spaces.unknowns.is_split();
 }
 
 }  // namespace
 
 Linearization::Linearization(const Environment& environment, bool may_truncate)
-    : problem_(environment.problem), evaluator_(environment.evaluator), jacobian_(make_jacobian(environment)),
-      system_(*jacobian_, environment.spaces), target_(system_), trial_(system_), order_(gram_order(environment.spaces)),
-      forcing_(std::make_unique<Forcing>()), raw_gradient_(problem_.n), row_scratch_(problem_.m) {
+    : problem_(environment.problem),
+      evaluator_(environment.evaluator),
+      jacobian_(make_jacobian(environment)),
+      system_(*jacobian_, environment.spaces),
+      target_(system_),
+      trial_(system_),
+      order_(gram_order(environment.spaces)),
+      forcing_(std::make_unique<Forcing>()),
+      raw_gradient_(problem_.n),
+      row_scratch_(problem_.m) {
   if (problem_.form == JacobianForm::kDense) {
     create_dense_solvers(may_truncate);
   } else if (problem_.form == JacobianForm::kOperator) {
@@ -45,7 +53,8 @@ Linearization::~Linearization() = default;
 
 void Linearization::create_dense_solvers(bool may_truncate) {
   const auto& dense = static_cast<DenseJacobian&>(*jacobian_);
-  require_memory(square(static_cast<double>(order_)), "the Gram matrix", "split the longer side across ranks");
+  require_memory(square(static_cast<double>(order_)), "the Gram matrix",
+                 "split the longer side across ranks");
   gram_storage_.resize(order_ * order_);
   const Matrix gram{gram_storage_.data(), order_, order_};
   cholesky_ = std::make_unique<CholeskyFactorization>(system_, evaluator_, gram, &dense, nullptr);
@@ -56,28 +65,35 @@ void Linearization::create_dense_solvers(bool may_truncate) {
     square_ = std::make_unique<DenseSquareSolver>(system_, evaluator_, dense, matrix_copy_);
   }
   if (may_truncate) {
-    svd_ = std::make_unique<SvdFactorization>(system_, evaluator_, order_, &dense, nullptr, matrix_copy_);
+    svd_ = std::make_unique<SvdFactorization>(system_, evaluator_, order_, &dense, nullptr,
+                                              matrix_copy_);
   }
 }
 
 void Linearization::create_operator_solvers(bool may_truncate) {
   auto& products = static_cast<OperatorJacobian&>(*jacobian_);
-  require_memory(100 * static_cast<double>(problem_.n), "a matrix-free solve of this size", "split it across machines");
+  require_memory(100 * static_cast<double>(problem_.n), "a matrix-free solve of this size",
+                 "split it across machines");
   if (products.has_transpose()) lsqr_ = std::make_unique<LsqrSolver>(system_, *forcing_);
   if (problem_.gram == nullptr) {
     if (is_square_root_problem(problem_, system_.spaces)) {
       square_ = std::make_unique<KrylovSquareSolver>(system_, products, *forcing_);
     } else if (!lsqr_) {
-      fail(Status::kUnsupported, "a matrix-free square system must split its unknowns and residuals alike");
+      fail(Status::kUnsupported,
+           "a matrix-free square system must split its unknowns and residuals alike");
     }
     return;
   }
-  if (problem_.distribution.is_split()) fail(Status::kUnsupported, "a Gram callback is not supported when distributed");
-  require_memory(square(static_cast<double>(order_)), "the Gram matrix", "leave the Gram callback out");
+  if (problem_.distribution.is_split())
+    fail(Status::kUnsupported, "a Gram callback is not supported when distributed");
+  require_memory(square(static_cast<double>(order_)), "the Gram matrix",
+                 "leave the Gram callback out");
   gram_storage_.resize(order_ * order_);
-  cholesky_ = std::make_unique<CholeskyFactorization>(system_, evaluator_, Matrix{gram_storage_.data(), order_, order_}, nullptr, &products);
+  cholesky_ = std::make_unique<CholeskyFactorization>(
+      system_, evaluator_, Matrix{gram_storage_.data(), order_, order_}, nullptr, &products);
   if (may_truncate) {
-    svd_ = std::make_unique<SvdFactorization>(system_, evaluator_, order_, nullptr, &products, gram_storage_);
+    svd_ = std::make_unique<SvdFactorization>(system_, evaluator_, order_, nullptr, &products,
+                                              gram_storage_);
   }
 }
 
@@ -94,26 +110,33 @@ void Linearization::restart(const LinearizationPolicy& policy, bool keeps_factor
   const Spaces& spaces = system_.spaces;
   const Index m = spaces.residuals.global_size();
   const Index n = spaces.unknowns.global_size();
-  // The tall form stays regular when unknowns are frozen, and is the one that a Gram callback gives.
-  is_wide_ = m < n || (m == n && square_ && problem_.form == JacobianForm::kDense && !policy.is_bounded);
+  // The tall form stays regular when unknowns are frozen, and is the one that a Gram callback
+  // gives.
+  is_wide_ =
+      m < n || (m == n && square_ && problem_.form == JacobianForm::kDense && !policy.is_bounded);
   if (cholesky_ && spaces.world.is_split()) is_wide_ = spaces.unknowns.is_split();
-  for (DampedFactorization* each : std::array<DampedFactorization*, 3>{cholesky_.get(), qr_.get(), svd_.get()}) {
+  for (DampedFactorization* each :
+       std::array<DampedFactorization*, 3>{cholesky_.get(), qr_.get(), svd_.get()}) {
     if (each != nullptr) each->set_wide(is_wide_);
   }
-  if (svd_) svd_->set_rcond(std::isnan(policy.rcond) ? kEpsilon * static_cast<double>(std::max(m, n)) : policy.rcond);
+  if (svd_)
+    svd_->set_rcond(std::isnan(policy.rcond) ? kEpsilon * static_cast<double>(std::max(m, n))
+                                             : policy.rcond);
   if (square_) square_->restart(policy.is_exact || !std::isnan(policy.rcond));
   jacobian_->forget();
   if (!cholesky_) return;
 
   using Floor = CholeskyFactorization::Floor;
-  const bool pays_in_float = problem_.form == JacobianForm::kDense && problem_.kind == kRoots && order_ >= 32 && std::max(m, n) >= 2 * order_;
+  const bool pays_in_float = problem_.form == JacobianForm::kDense && problem_.kind == kRoots &&
+                             order_ >= 32 && std::max(m, n) >= 2 * order_;
   Floor floor = pays_in_float ? Floor::kFloat : (qr_ ? Floor::kSafe : Floor::kLowest);
   if (policy.is_exact || !std::isnan(policy.rcond)) floor = Floor::kNone;
   cholesky_->set_floor(floor);
 }
 
 void Linearization::invalidate() {
-  for (DampedFactorization* each : std::array<DampedFactorization*, 4>{cholesky_.get(), band_cholesky_.get(), qr_.get(), svd_.get()}) {
+  for (DampedFactorization* each : std::array<DampedFactorization*, 4>{
+           cholesky_.get(), band_cholesky_.get(), qr_.get(), svd_.get()}) {
     if (each != nullptr) each->invalidate();
   }
   if (square_) square_->invalidate();
@@ -136,7 +159,8 @@ bool Linearization::has_gram() const {
 
 bool Linearization::measure_columns(ConstVector f, double f_norm, Vector norms) {
   system_.rows.set_uniform(1);
-  if (cholesky_ && !is_wide_ && has_gram() && !policy_.uses_cgls && Space::is_safe_square(square(f_norm))) {
+  if (cholesky_ && !is_wide_ && has_gram() && !policy_.uses_cgls &&
+      Space::is_safe_square(square(f_norm))) {
     has_raw_gradient_ = cholesky_->build_unscaled(f, norms, raw_gradient_);
     if (has_raw_gradient_) return true;
   }
@@ -156,7 +180,8 @@ void Linearization::freeze(std::span<const bool> flags) {
 }
 
 double Linearization::scaled_norm(ConstVector f, double f_norm) {
-  if (system_.rows.is_uniform() || f_norm == kInfinity) return system_.rows.is_uniform() ? system_.rows.value() * f_norm : f_norm;
+  if (system_.rows.is_uniform() || f_norm == kInfinity)
+    return system_.rows.is_uniform() ? system_.rows.value() * f_norm : f_norm;
   system_.rows.apply(f, row_scratch_);
   return system_.spaces.residuals.norm(row_scratch_);
 }
@@ -207,6 +232,12 @@ bool Linearization::has_full_rank() {
     damped_ = cholesky_.get();
   }
   return cholesky_->has_full_rank();
+}
+
+double Linearization::condition() {
+  return cholesky_ && has_gram() && !policy_.uses_cgls && !system_.has_frozen() && has_full_rank()
+             ? cholesky_->condition()
+             : kInfinity;
 }
 
 }  // namespace rootward

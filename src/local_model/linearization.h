@@ -17,6 +17,12 @@ struct Step {
   double contraction = 0;  // A Broyden run goes on while each step cuts |F| by this. 0: no run.
 };
 
+// J' J, packed, in its upper triangle; and J' f.
+struct NormalEquations {
+  const double* gram;
+  const double* gradient;
+};
+
 struct LinearizationPolicy {
   bool is_bounded = false;
   // Solves at full accuracy, with the pseudo-inverse where A is rank deficient.
@@ -44,11 +50,21 @@ class Linearization {
   // For least squares, straight after evaluate: the column norms. False if J is not finite.
   bool measure_columns(ConstVector f, double f_norm, Vector norms);
 
+  // What that found on its way, if it did. Valid until `aim`.
+  std::optional<NormalEquations> normal_equations() const {
+    if (!has_raw_gradient_) return std::nullopt;
+    return NormalEquations{gram_storage_.data(), raw_gradient_.data()};
+  }
+
   Jacobian& jacobian() { return *jacobian_; }
   ScaledSystem& system() { return system_; }
   bool is_wide() const { return is_wide_; }
   // Whether even an undamped step may leave a residual.
-  bool leaves_residual() const { return system_.has_frozen() || system_.spaces.residuals.global_size() > system_.spaces.unknowns.global_size() || problem_.kind == kLeastSquares; }
+  bool leaves_residual() const {
+    return system_.has_frozen() ||
+           system_.spaces.residuals.global_size() > system_.spaces.unknowns.global_size() ||
+           problem_.kind == kLeastSquares;
+  }
   // Whether the columns may be scaled one by one at no loss.
   bool scales_columns() const { return jacobian_->has_entries() || (!is_wide_ && has_gram()); }
   // Whether a step that is too long is shortened along its own direction, and not by damping.
@@ -78,6 +94,8 @@ class Linearization {
 
   // Whether the free columns are independent; true where that cannot be found out cheaply.
   bool has_full_rank();
+  // About the condition number of the free columns; infinite where that is not cheap to find.
+  double condition();
 
  private:
   void create_dense_solvers(bool may_truncate);

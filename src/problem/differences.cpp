@@ -8,7 +8,8 @@ namespace {
 // A step should change F by this share of its terms; between the limits it is left alone.
 constexpr double kShare = 0x1p-26;
 constexpr double kTooFaint = 1e-10;
-constexpr double kTooStrong = 1e-7;
+constexpr double kTooStrongForFits = 1e-6;
+constexpr double kTooStrongForRoots = 1e-4;
 constexpr double kLargestChange = 0x1p20;
 
 // Adding a power of two to x is mostly exact, and so are differences of linear terms.
@@ -21,12 +22,23 @@ double usual_step(double x) { return power_of_two_below(1.5 * kShare * std::abs(
 
 }  // namespace
 
-Differences::Differences(const Problem& problem, const Spaces& spaces, const Bounds& bounds, Evaluator& evaluator)
-    : spaces_(spaces), bounds_(bounds), evaluator_(evaluator), is_fit_(problem.kind == kLeastSquares),
-      remembered_(problem.n), steps_(problem.n), responses_(problem.n), trial_steps_(problem.n), point_(problem.n),
-      ahead_(problem.m), behind_(problem.m), row_weights_(problem.m) {}
+Differences::Differences(const Problem& problem, const Spaces& spaces, const Bounds& bounds,
+                         Evaluator& evaluator)
+    : spaces_(spaces),
+      bounds_(bounds),
+      evaluator_(evaluator),
+      is_fit_(problem.kind == kLeastSquares),
+      remembered_(problem.n),
+      steps_(problem.n),
+      responses_(problem.n),
+      trial_steps_(problem.n),
+      point_(problem.n),
+      ahead_(problem.m),
+      behind_(problem.m),
+      row_weights_(problem.m) {}
 
-bool Differences::evaluate(ConstVector x, ConstVector f, Accuracy accuracy, const ColumnLayout& jacobian) {
+bool Differences::evaluate(ConstVector x, ConstVector f, Accuracy accuracy,
+                           const ColumnLayout& jacobian) {
   ++evaluator_.counts.jacobians;
   x_ = x;
   f_ = f;
@@ -67,7 +79,9 @@ bool Differences::probe(Index group, double sign, Vector values) {
   return is_defined;
 }
 
-bool Differences::probe_either_side(Index group) { return probe(group, 1, ahead_) || probe(group, -1, ahead_); }
+bool Differences::probe_either_side(Index group) {
+  return probe(group, 1, ahead_) || probe(group, -1, ahead_);
+}
 
 void Differences::store_forward(Index j) {
   const double inverse = trial_steps_[j] != 0 ? 1 / trial_steps_[j] : 0;
@@ -84,7 +98,9 @@ bool Differences::first_estimate(Index group) {
       for_group(group, [&](Index j) { store_forward(j); });
       return true;
     }
-    for_group(group, [&](Index j) { steps_[j] = std::max(steps_[j] * 0x1p-13, 0x1p-25 * usual_step(x_[j])); });
+    for_group(group, [&](Index j) {
+      steps_[j] = std::max(steps_[j] * 0x1p-13, 0x1p-25 * usual_step(x_[j]));
+    });
   }
   return false;
 }
@@ -116,14 +132,19 @@ double Differences::response(Index j, Change change) const {
   const double* weights = row_weights_.data();
   return spaces_.residuals.max(
       is_fit_ ? fit_weight_ * max_over(count, [=](Index k) { return std::abs(change(first + k)); })
-              : max_over(count, [=](Index k) { return std::abs(change(first + k)) * weights[first + k]; }));
+              : max_over(count, [=](Index k) {
+                  return std::abs(change(first + k)) * weights[first + k];
+                }));
 }
 
 // A better step for column j, or 0. A step that has had to shrink does not grow again.
 double Differences::next_step(Index j, bool may_grow) const {
   const double factor = std::clamp(kShare / responses_[j], 1 / kLargestChange, kLargestChange);
-  if (responses_[j] < kTooFaint && may_grow && !bounds_.is_fixed(j)) return power_of_two_below(steps_[j] * factor);
-  if (responses_[j] <= kTooStrong || steps_[j] <= usual_step(x_[j])) return 0;
+  if (responses_[j] < kTooFaint && may_grow && !bounds_.is_fixed(j))
+    return power_of_two_below(steps_[j] * factor);
+  if (responses_[j] <= (is_fit_ ? kTooStrongForFits : kTooStrongForRoots) ||
+      steps_[j] <= usual_step(x_[j]))
+    return 0;
   return std::max(usual_step(x_[j]), power_of_two_below(steps_[j] * factor));
 }
 
@@ -140,7 +161,8 @@ void Differences::adapt(Index group) {
     for_group(group, [&](Index j) {
       const double step = std::abs(trial_steps_[j]);
       if (step == 0) return;
-      const double measured = response(j, [ahead = ahead_.data(), f = f_](Index i) { return ahead[i] - f[i]; });
+      const double measured =
+          response(j, [ahead = ahead_.data(), f = f_](Index i) { return ahead[i] - f[i]; });
       const bool grew = step > steps_[j];
       // A longer step must still see a straight line, and a shorter one must still see something.
       const double proportion = measured / responses_[j] * steps_[j] / step;
@@ -175,7 +197,8 @@ void Differences::revive_unmoved_rows() {
       for_group(group, [&](Index j) { trial_steps_[j] = steps_[j] * widening; });
       if (!probe_either_side(group)) continue;
       for_group(group, [&](Index j) {
-        for (Index i = jacobian_.first_row(j); i < jacobian_.end_row(j) && trial_steps_[j] != 0; ++i) {
+        for (Index i = jacobian_.first_row(j); i < jacobian_.end_row(j) && trial_steps_[j] != 0;
+             ++i) {
           if (is_unmoved(i)) jacobian_.column(j)[i] = (ahead_[i] - f_[i]) / trial_steps_[j];
         }
       });
@@ -195,8 +218,10 @@ double Differences::central_asymmetry(Index group, double widening) {
   });
   if (!has_room || !probe(group, -1, behind_) || !probe(group, -1, ahead_)) return kInfinity;
   const Index m = length(f_);
-  const double bend = max_over(m, [&](Index i) { return std::abs(ahead_[i] + behind_[i] - 2 * f_[i]) * weight(i); });
-  const double rise = max_over(m, [&](Index i) { return std::abs(ahead_[i] - behind_[i]) * weight(i); });
+  const double bend = max_over(
+      m, [&](Index i) { return std::abs(ahead_[i] + behind_[i] - 2 * f_[i]) * weight(i); });
+  const double rise =
+      max_over(m, [&](Index i) { return std::abs(ahead_[i] - behind_[i]) * weight(i); });
   const double total_rise = spaces_.residuals.max(rise);
   return total_rise > 0 ? spaces_.residuals.max(bend) / total_rise : kInfinity;
 }
@@ -212,7 +237,8 @@ void Differences::refine_centrally(Index group) {
     if (!(asymmetry < least / 2)) return false;
     least = asymmetry;
     for_group(group, [&](Index j) {
-      for (Index i = jacobian_.first_row(j); i < jacobian_.end_row(j) && trial_steps_[j] != 0; ++i) {
+      for (Index i = jacobian_.first_row(j); i < jacobian_.end_row(j) && trial_steps_[j] != 0;
+           ++i) {
         jacobian_.column(j)[i] = (ahead_[i] - behind_[i]) / (2 * trial_steps_[j]);
       }
     });
@@ -221,7 +247,8 @@ void Differences::refine_centrally(Index group) {
   improves(kUsualWidening);
   for (const double factor : {1.0 / 32, 32.0}) {
     int moves = 0;
-    for (double widening = kUsualWidening * factor; moves < 4 && least > kGoodEnough && improves(widening); widening *= factor) {
+    for (double widening = kUsualWidening * factor;
+         moves < 4 && least > kGoodEnough && improves(widening); widening *= factor) {
       ++moves;
     }
     if (moves > 0 || least == kInfinity) return;

@@ -7,12 +7,21 @@ namespace rootward {
 namespace {
 
 constexpr Index kMostCorrections = 40;
+// The relative error in a parameter at which the descent may end.
+constexpr double kAccuracy = 1e-9;
 
 }  // namespace
 
 Fit::Fit(Context& context, FitStrategy strategy)
-    : context_(context), strategy_(strategy), linearization_(context.environment(), false), region_(context, linearization_),
-      root_test_(context), verdict_(context), x0_(context.problem.n), column_norms_(context.problem.n), largest_norms_(context.problem.n),
+    : context_(context),
+      strategy_(strategy),
+      linearization_(context.environment(), false),
+      region_(context, linearization_),
+      root_test_(context),
+      verdict_(context),
+      x0_(context.problem.n),
+      column_norms_(context.problem.n),
+      largest_norms_(context.problem.n),
       candidate_(context.make_point()) {
   region_.start(kMostCorrections);
 }
@@ -24,7 +33,8 @@ void Fit::start() {
   policy.uses_cgls = options.flag(kInnerSolver);
   linearization_.restart(policy);
   region_.start(strategy_ == FitStrategy::kCorrected ? kMostCorrections : 0);
-  accelerates_ = strategy_ == FitStrategy::kGeodesic && options.flag(kGeodesicAcceleration) && !policy.uses_cgls;
+  accelerates_ = strategy_ == FitStrategy::kGeodesic && options.flag(kGeodesicAcceleration) &&
+                 !policy.uses_cgls;
   context_.evaluate_start();
   copy(context_.progress.current.x, x0_);
   root_test_.start();
@@ -39,26 +49,38 @@ void Fit::start() {
 void Fit::begin_descent() {
   phase_ = Phase::kLinearize;
   is_first_jacobian_ = true;
+  takes_short_cuts_ = accuracy_ == Accuracy::kForward && suits_short_cut();
+  last_image_ = 0;
   last_unjudged_fall_ = kInfinity;
 }
 
 Status Fit::step() {
   for (;;) {
     const Status status = advance();
-    if (status == Status::kOk && context_.progress.current.merit == 0) context_.progress.gradient_norm = 0;
+    if (status == Status::kOk && context_.progress.current.merit == 0)
+      context_.progress.gradient_norm = 0;
     if (status != Status::kContinue) return status;
-    if ((phase_ == Phase::kLinearize || phase_ == Phase::kCorrect) && context_.progress.has_uncounted_move()) return status;
+    if ((phase_ == Phase::kLinearize || phase_ == Phase::kCorrect) &&
+        context_.progress.has_uncounted_move())
+      return status;
   }
 }
 
 Status Fit::advance() {
   switch (phase_) {
-    case Phase::kLinearize: return linearize();
-    case Phase::kPropose: return propose();
-    case Phase::kEvaluate: return evaluate();
-    case Phase::kJudge: return judge();
-    case Phase::kNudge: return nudge();
-    case Phase::kCorrect: correct(); break;
+    case Phase::kLinearize:
+      return linearize();
+    case Phase::kPropose:
+      return propose();
+    case Phase::kEvaluate:
+      return evaluate();
+    case Phase::kJudge:
+      return judge();
+    case Phase::kNudge:
+      return nudge();
+    case Phase::kCorrect:
+      correct();
+      break;
     case Phase::kAccelerate:
       if (region_.accelerate()) {
         phase_ = Phase::kEvaluate;
@@ -78,58 +100,104 @@ Status Fit::advance() {
 Status Fit::linearize() {
   Progress& progress = context_.progress;
   const Point& current = progress.current;
-  if (const Status status = root_test_.judge_by_norm(current.merit); status != Status::kContinue) return status;
+  if (const Status status = root_test_.judge_by_norm(current.merit); status != Status::kContinue)
+    return status;
   Jacobian& jacobian = linearization_.jacobian();
   const bool is_evaluated = linearization_.evaluate(current.x, current.f, accuracy_);
   if (!is_evaluated || !linearization_.measure_columns(current.f, current.merit, column_norms_)) {
     if (is_evaluated) jacobian.blame();
-    return progress.give_up(Status::kEvaluationFailed, "no Jacobian at |F| = %.6g: %s", current.merit, context_.evaluator.fault().text());
+    return progress.give_up(Status::kEvaluationFailed, "no Jacobian at |F| = %.6g: %s",
+                            current.merit, context_.evaluator.fault().text());
   }
   // A residual that is vanishing may be on its way to a root with zero components.
-  has_terms_ = current.merit <= 1e-6 * start_norm_ && root_test_.measure_terms(jacobian, current, false);
-  rescale();
-  linearization_.set_forcing(current.merit, 0);
-  region_.aim();
-
-  const Spaces& spaces = context_.spaces;
-  const ConstVector gradient = region_.gradient();
-  const Vector free_gradient = region_.trial().x;
-  for (Index j = 0; j < length(gradient); ++j) {
-    free_gradient[j] = context_.bounds.blocks(j, current.x[j], -gradient[j]) ? 0 : gradient[j];
-  }
-  progress.gradient_norm = current.merit * spaces.unknowns.norm(free_gradient);
-  terms_ = spaces.unknowns.sum(sum_over(length(gradient), [&](Index j) { return column_norms_[j] * std::abs(current.x[j]); }));
-  rounding_ = 4 * kEpsilon * (1 + terms_ / current.merit);
+  const bool is_vanishing = current.merit <= 1e-6 * start_norm_;
+  if (takes_short_cuts_ && !is_vanishing && take_short_cut()) return Status::kContinue;
+  has_terms_ = is_vanishing && root_test_.measure_terms(jacobian, current, false);
+  remember_column_norms();
+  survey();
   has_terms_ ? root_test_.renew(current) : root_test_.remember(current.x);
-
   has_had_full_rank_ = has_had_full_rank_ || linearization_.has_full_rank();
   is_gamble_ = std::exchange(is_first_jacobian_, false);
   if (is_gamble_) {
-    const double by_residual = 0.07 * std::sqrt(static_cast<double>(spaces.residuals.global_size())) * current.merit;
-    cautious_radius_ = std::max(region_.scaled_size_of_x(), by_residual);
+    cautious_radius_ = first_radius(region_.scaled_size_of_x());
     region_.radius = kInfinity;
   }
-  was_blocked_ = false;
+  takes_short_cuts_ = false;
   meets_gradient_tolerance_ = progress.gradient_norm <= context_.options.real(kGradientTolerance);
   phase_ = meets_gradient_tolerance_ ? Phase::kJudge : Phase::kPropose;
   return Status::kContinue;
 }
 
-void Fit::rescale() {
-  const Space& unknowns = context_.spaces.unknowns;
+double Fit::first_radius(double scaled_size_of_x) const {
+  const auto m = static_cast<double>(context_.spaces.residuals.global_size());
+  return std::max(scaled_size_of_x, 0.07 * std::sqrt(m) * context_.progress.current.merit);
+}
+
+void Fit::remember_column_norms() {
   for (Index j = 0; j < length(column_norms_); ++j) {
     largest_norms_[j] = std::max(is_first_jacobian_ ? 0 : largest_norms_[j], column_norms_[j]);
   }
+}
+
+// Scales the new Jacobian, and works out what the steps and the verdict need to know of it.
+void Fit::survey() {
+  const Space& unknowns = context_.spaces.unknowns;
+  const Point& current = context_.progress.current;
+  rescale();
+  linearization_.set_forcing(current.merit, 0);
+  region_.aim();
+  const ConstVector gradient = region_.gradient();
+  const Vector free_gradient = region_.trial().x;
+  for (Index j = 0; j < length(gradient); ++j) {
+    free_gradient[j] = context_.bounds.blocks(j, current.x[j], -gradient[j]) ? 0 : gradient[j];
+  }
+  context_.progress.gradient_norm = current.merit * unknowns.norm(free_gradient);
+  terms_ = unknowns.sum(sum_over(
+      length(gradient), [&](Index j) { return column_norms_[j] * std::abs(current.x[j]); }));
+  rounding_ = 4 * kEpsilon * (1 + terms_ / current.merit);
+  was_blocked_ = meets_gradient_tolerance_ = false;
+}
+
+void Fit::rescale() {
+  const Space& unknowns = context_.spaces.unknowns;
   Diagonal& columns = linearization_.system().columns;
   if (linearization_.is_wide() || !linearization_.scales_columns()) {
-    // With too few equations users expect the Euclidean shortest step, unless their units forbid it.
+    // With too few equations users expect the Euclidean shortest step, unless their units forbid
+    // it.
     const double largest = unknowns.max(max_abs(largest_norms_));
-    const auto is_outlier = [&](Index j) { return largest_norms_[j] > 0 && largest_norms_[j] < 1e-6 * largest; };
-    const bool is_uniform = !linearization_.scales_columns() || (is_first_jacobian_ ? !unknowns.any_of(is_outlier) : columns.is_uniform());
+    const auto is_outlier = [&](Index j) {
+      return largest_norms_[j] > 0 && largest_norms_[j] < 1e-6 * largest;
+    };
+    const bool is_uniform =
+        !linearization_.scales_columns() ||
+        (is_first_jacobian_ ? !unknowns.any_of(is_outlier) : columns.is_uniform());
     if (is_uniform) return columns.set_uniform(largest > 1e-300 ? 1 / largest : 1);
   }
   const Vector scales = columns.edit();
-  for (Index j = 0; j < length(scales); ++j) scales[j] = largest_norms_[j] > 1e-300 ? 1 / largest_norms_[j] : 0;
+  for (Index j = 0; j < length(scales); ++j)
+    scales[j] = largest_norms_[j] > 1e-300 ? 1 / largest_norms_[j] : 0;
+}
+
+// What an error in x_j is measured against, in units of |F|: x_j itself, or for one near zero the
+// change that would double the cost.
+double Fit::typical_size(Index j) const {
+  const Point& current = context_.progress.current;
+  return std::max(column_norms_[j] * std::abs(current.x[j]), current.merit);
+}
+
+// After a full step: whether the rate of convergence leaves so small an error that another
+// Jacobian would only confirm it.
+bool Fit::is_last_step(ConstVector change, double fall, double norm_before) {
+  const double image = std::sqrt(fall) * norm_before;
+  rate_ = image / std::exchange(last_image_, image);
+  return fall <= 1e-10 && rate_ < 0.5 && context_.spaces.unknowns.all_of([&](Index j) {
+    return rate_ * column_norms_[j] * std::abs(change[j]) <= kAccuracy * typical_size(j);
+  });
+}
+
+void Fit::finish_early() {
+  context_.progress.gradient_norm *= rate_;
+  stop(true);
 }
 
 Status Fit::propose() {
@@ -139,29 +207,50 @@ Status Fit::propose() {
     region_.radius = cautious_radius_;
   }
   if (std::isnan(step.fall)) {
-    return context_.progress.give_up(Status::kEvaluationFailed, "no step at |F| = %.6g: %s", context_.progress.current.merit, context_.evaluator.fault().text());
+    return context_.progress.give_up(Status::kEvaluationFailed, "no step at |F| = %.6g: %s",
+                                     context_.progress.current.merit,
+                                     context_.evaluator.fault().text());
   }
   const double fall = region_.free_fall();
-  const bool is_limited_by_differences = !context_.problem.has_derivative() && accuracy_ == Accuracy::kForward && step.is_full && fall < 1e-10;
-  const double negligible = std::max(1e-18, square(4 * kEpsilon * terms_ / context_.progress.current.merit));
+  const bool is_limited_by_differences = is_differenced_forward() && step.is_full && fall < 1e-12;
+  const double negligible =
+      std::max(1e-18, square(4 * kEpsilon * terms_ / context_.progress.current.merit));
   // Below the rounding of the cost, only undamped steps that go on shrinking are worth taking.
-  const bool is_spent = fall <= 16 * rounding_ && !(step.is_full && fall < 0.9 * last_unjudged_fall_);
+  const bool is_spent =
+      fall <= 16 * rounding_ && !(step.is_full && fall < 0.9 * last_unjudged_fall_);
   if (step.length == 0 || fall <= negligible || is_limited_by_differences || is_spent) {
-    stop();
+    stop(step.is_full && fall < 1e-12);
   } else {
     phase_ = accelerates_ && !step.is_full ? Phase::kAccelerate : Phase::kEvaluate;
   }
   return Status::kContinue;
 }
 
-// Forward differences limit the answer, so central ones get the last word.
-void Fit::stop() {
-  if (context_.problem.has_derivative() || accuracy_ == Accuracy::kCentral) {
+// The error of a forward difference biases x by about that share of its statistical error, times
+// the condition number. It is larger for a parameter with a large offset.
+bool Fit::needs_central_differences() {
+  const Spaces& spaces = context_.spaces;
+  const Index n = length(column_norms_);
+  const double largest = spaces.unknowns.max(max_over(n, [&](Index j) { return typical_size(j); }));
+  const double least =
+      1 / spaces.unknowns.max(max_over(n, [&](Index j) { return 1 / typical_size(j); }));
+  const double deviation = context_.progress.current.merit /
+                           std::sqrt(static_cast<double>(spaces.residuals.global_size()));
+  const double amplification =
+      square(linearization_.condition()) / static_cast<double>(spaces.unknowns.global_size());
+  return !(0x1p-26 * largest / least * amplification * deviation <= 10 * kAccuracy * least);
+}
+
+void Fit::stop(bool is_converged) {
+  if (!is_differenced_forward() || (is_converged && !needs_central_differences())) {
     phase_ = Phase::kJudge;
     return;
   }
+  takes_short_cuts_ = false;
+  last_image_ = 0;
   accuracy_ = Accuracy::kCentral;
-  region_.radius = std::max({region_.radius, 1e-3 * region_.scaled_size_of_x(), 1e-3 * context_.progress.current.merit});
+  region_.radius = std::max(
+      {region_.radius, 1e-3 * region_.scaled_size_of_x(), 1e-3 * context_.progress.current.merit});
   last_unjudged_fall_ = kInfinity;
   phase_ = Phase::kLinearize;
 }
@@ -177,9 +266,22 @@ Status Fit::evaluate() {
   }
   const bool is_unjudged = step.fall <= 16 * rounding_;
   if (is_unjudged ? square(region_.reached()) <= 1 + 16 * rounding_ : region_.improves()) {
+    const double norm_before = context_.progress.current.merit;
+    const double gradient_before = context_.progress.gradient_norm;
     region_.accept();
-    if (is_unjudged && region_.free_fall() <= 16 * rounding_) last_unjudged_fall_ = region_.free_fall();
-    if (const Status status = root_test_.judge_by_norm(context_.progress.current.merit); status != Status::kContinue) return status;
+    if (region_.trials() > 1 || !step.is_full || step.fall != region_.free_fall()) {
+      last_image_ = 0;
+    } else if (is_last_step(region_.change(), step.fall, norm_before) &&
+               !context_.options.find(kGradientTolerance)) {
+      context_.progress.gradient_norm = gradient_before;
+      finish_early();
+      return Status::kContinue;
+    }
+    if (is_unjudged && region_.free_fall() <= 16 * rounding_)
+      last_unjudged_fall_ = region_.free_fall();
+    if (const Status status = root_test_.judge_by_norm(context_.progress.current.merit);
+        status != Status::kContinue)
+      return status;
   }
   if (is_unjudged && region_.is_at_iterate()) {
     phase_ = Phase::kLinearize;
@@ -199,7 +301,9 @@ bool Fit::wants_correction() const {
   const double fall = region_.step().fall;
   if (fall > 0.75) return region_.is_contracting();
   const auto shortfall = [&](double reached) { return square(reached) - (1 - 0.75 * fall); };
-  return shortfall(region_.reached()) > 0 && (region_.trials() == 1 || shortfall(region_.reached()) < 0.9 * shortfall(region_.reached_before()));
+  return shortfall(region_.reached()) > 0 &&
+         (region_.trials() == 1 ||
+          shortfall(region_.reached()) < 0.9 * shortfall(region_.reached_before()));
 }
 
 void Fit::correct() {

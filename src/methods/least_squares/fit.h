@@ -29,18 +29,39 @@ class Fit final : public Method {
   Status step() override;
 
  private:
-  enum class Phase { kLinearize, kPropose, kAccelerate, kEvaluate, kSnap, kCorrect, kJudge, kNudge };
+  enum class Phase {
+    kLinearize,
+    kPropose,
+    kAccelerate,
+    kEvaluate,
+    kSnap,
+    kCorrect,
+    kJudge,
+    kNudge
+  };
 
   Status advance();
   void begin_descent();
   Status linearize();
+  bool suits_short_cut() const;
+  bool take_short_cut();
+  void remember_column_norms();
   void rescale();
+  void survey();
+  double first_radius(double scaled_size_of_x) const;
   Status propose();
   Status evaluate();
   bool wants_correction() const;
   void correct();
   void close_run();
-  void stop();
+  double typical_size(Index j) const;
+  bool is_last_step(ConstVector change, double fall, double norm_before);
+  void finish_early();
+  bool is_differenced_forward() const {
+    return !context_.problem.has_derivative() && accuracy_ == Accuracy::kForward;
+  }
+  bool needs_central_differences();
+  void stop(bool is_converged);
   FitState state();
   bool measure_terms();
   Status judge();
@@ -57,6 +78,7 @@ class Fit final : public Method {
   Phase phase_ = Phase::kLinearize;
   Accuracy accuracy_ = Accuracy::kForward;
   bool accelerates_ = false;
+  bool takes_short_cuts_ = false;
   bool is_first_jacobian_ = true;
   bool is_gamble_ = false;
   bool has_terms_ = false;
@@ -64,8 +86,10 @@ class Fit final : public Method {
   bool meets_gradient_tolerance_ = false;
   double cautious_radius_ = 0;
   double start_norm_ = 0;
-  double terms_ = 0;     // A bound on the norm of |J||x|.
-  double rounding_ = 0;  // Of |F|^2, relative.
+  double terms_ = 0;       // A bound on the norm of |J||x|.
+  double rounding_ = 0;    // Of |F|^2, relative.
+  double last_image_ = 0;  // |J s| of the last step, if it was a full one; else 0.
+  double rate_ = 1;        // Of convergence, by the last two steps.
   double last_unjudged_fall_ = kInfinity;
   double candidate_gradient_norm_ = 0;
   bool has_had_full_rank_ = false;

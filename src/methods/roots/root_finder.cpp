@@ -11,9 +11,14 @@ constexpr Index kUsualHistory = 40;
 }  // namespace
 
 RootFinder::RootFinder(Context& context, RootStrategy strategy)
-    : context_(context), strategy_(strategy), linearization_(context.environment(), strategy != RootStrategy::kEverything),
-      test_(context), descent_(context, linearization_, test_), diagnosis_(context, linearization_, test_),
-      tiny_(strategy == RootStrategy::kEverything ? TinyNewton::create(context, test_) : nullptr), x0_(context.problem.n) {
+    : context_(context),
+      strategy_(strategy),
+      linearization_(context.environment(), strategy != RootStrategy::kEverything),
+      test_(context),
+      descent_(context, linearization_, test_),
+      diagnosis_(context, linearization_, test_),
+      tiny_(strategy == RootStrategy::kEverything ? TinyNewton::create(context, test_) : nullptr),
+      x0_(context.problem.n) {
   descent_.begin(Stage::kDescent, kUsualHistory);  // Reserves the history.
 }
 
@@ -23,23 +28,38 @@ Index RootFinder::default_iteration_limit() const {
 
 void RootFinder::start() {
   const Phase last_success = std::exchange(last_success_, Phase::kDiagnose);
-  const bool may_reuse = context_.options.flag(kReuseJacobian) && context_.problem.form != JacobianForm::kOperator;
-  reusable_ = may_reuse ? last_success : Phase::kDiagnose;
+  const bool may_reuse =
+      context_.options.flag(kReuseJacobian) && context_.problem.form != JacobianForm::kOperator;
+  const Phase reusable = may_reuse ? last_success : Phase::kDiagnose;
   context_.evaluate_start();
   copy(context_.progress.current.x, x0_);
   test_.start();
-  phase_ = Phase::kJudgeStart;
   relocations_ = 0;
   was_blocked_ = false;
+  if (test_.ends_by_norm(context_.progress.current.merit)) {
+    phase_ = Phase::kJudgeStart;
+    last_success_ = last_success;
+  } else if (tiny_) {
+    tiny_->begin(reusable == Phase::kTiny);
+    phase_ = Phase::kTiny;
+  } else {
+    begin_descent(Stage::kDescent, reusable == Phase::kDescend);
+  }
 }
 
 Status RootFinder::step() {
   for (;;) {
-    const Status status = advance();
-    if (status == Status::kOk) last_success_ = phase_ == Phase::kJudgeStart ? reusable_ : phase_;
-    if (status != Status::kContinue) return status;
-    const bool is_resting = phase_ != Phase::kDescend || descent_.is_between_iterations();
-    if (is_resting && context_.progress.has_uncounted_move()) return status;
+    const bool is_tiny = phase_ == Phase::kTiny;
+    const Status status = is_tiny ? tiny_->step() : advance();
+    if (status == Status::kOk && phase_ != Phase::kJudgeStart) last_success_ = phase_;
+    if (is_tiny && status == TinyNewton::kGivesUp) {
+      phase_ = Phase::kLeaveTiny;
+    } else if (is_tiny || status != Status::kContinue) {
+      return status;
+    } else if ((phase_ != Phase::kDescend || descent_.is_between_iterations()) &&
+               context_.progress.has_uncounted_move()) {
+      return status;
+    }
   }
 }
 
@@ -64,18 +84,8 @@ Status RootFinder::advance() {
   Progress& progress = context_.progress;
   switch (phase_) {
     case Phase::kJudgeStart:
-      if (const Status status = test_.judge_by_norm(progress.current.merit); status != Status::kContinue) return status;
-      if (!tiny_) {
-        begin_descent(Stage::kDescent, reusable_ == Phase::kDescend);
-        break;
-      }
-      tiny_->begin(reusable_ == Phase::kTiny);
-      phase_ = Phase::kTiny;
-      [[fallthrough]];
-    case Phase::kTiny:
-      if (const std::optional<Status> status = tiny_->step()) return *status;
-      phase_ = Phase::kLeaveTiny;
-      break;
+      return test_.judge_by_norm(progress.current.merit);
+    case Phase::kTiny:  // step() takes these itself.
     case Phase::kLeaveTiny:
       if (&progress.best() != &progress.current) {
         descent_.scratch().assign(progress.best());
@@ -88,11 +98,13 @@ Status RootFinder::advance() {
       if (stage_ == Stage::kDescent && relocations_ == 0) was_blocked_ = descent_.was_blocked();
       phase_ = Phase::kTestNoise;
       break;
-    case Phase::kTestNoise: return test_noise();
+    case Phase::kTestNoise:
+      return test_noise();
     case Phase::kRelocate:
       relocate();
       return test_.judge_by_norm(progress.current.merit);
-    case Phase::kDiagnose: return diagnosis_.explain(x0_, was_blocked_, descent_.scratch());
+    case Phase::kDiagnose:
+      return diagnosis_.explain(x0_, was_blocked_, descent_.scratch());
   }
   return Status::kContinue;
 }
@@ -100,7 +112,9 @@ Status RootFinder::advance() {
 // A stage has ended: perhaps on a root that F's noise hides. If not, on to the next.
 Status RootFinder::test_noise() {
   const Point& current = context_.progress.current;
-  if (!test_.has_tolerance() && descent_.has_jacobian() && test_.measure_terms(linearization_.jacobian(), current, true) && test_.is_root_to_noise(current)) {
+  if (!test_.has_tolerance() && descent_.has_jacobian() &&
+      test_.measure_terms(linearization_.jacobian(), current, true) &&
+      test_.is_root_to_noise(current)) {
     return test_.succeed();
   }
   if (strategy_ != RootStrategy::kEverything) {
@@ -108,7 +122,8 @@ Status RootFinder::test_noise() {
   } else if (!is_escape(stage_)) {
     begin_descent(stage_ == Stage::kDescent ? Stage::kEscape : Stage::kSecondEscape);
   } else {
-    phase_ = relocations_ <= context_.options.integer(kRestarts) ? Phase::kRelocate : Phase::kDiagnose;
+    phase_ =
+        relocations_ <= context_.options.integer(kRestarts) ? Phase::kRelocate : Phase::kDiagnose;
   }
   return Status::kContinue;
 }
@@ -117,10 +132,12 @@ Status RootFinder::test_noise() {
 void RootFinder::place_restart(Vector x) const {
   const Space& unknowns = context_.spaces.unknowns;
   const RandomStream random(relocations_);
-  const double size = std::max(unknowns.norm(x0_), 1.0) / std::sqrt(static_cast<double>(unknowns.global_size()));
+  const double size =
+      std::max(unknowns.norm(x0_), 1.0) / std::sqrt(static_cast<double>(unknowns.global_size()));
   const double shrink = std::array{0.0, 1.0, 0.1}[relocations_ % 3];
   for (Index j = 0; j < length(x); ++j) {
-    x[j] = shrink * x0_[j] + 0.3 * (shrink > 0 ? shrink * size : 1) * random.normal(unknowns.offset() + j);
+    x[j] = shrink * x0_[j] +
+           0.3 * (shrink > 0 ? shrink * size : 1) * random.normal(unknowns.offset() + j);
   }
 }
 
@@ -130,7 +147,8 @@ void RootFinder::relocate() {
   if (relocations_ == 0) {
     fill_with_pattern(context_.spaces.unknowns, 1, start.x);
     for (Index j = 0; j < length(x0_); ++j) {
-      const double nudge = 0.01 * start.x[j] * (x0_[j] != 0 ? std::abs(x0_[j]) : descent_.scaling().typical(j));
+      const double nudge =
+          0.01 * start.x[j] * (x0_[j] != 0 ? std::abs(x0_[j]) : descent_.scaling().typical(j));
       start.x[j] = x0_[j] + context_.bounds.step_inside(j, x0_[j], nudge);
     }
   } else {

@@ -45,7 +45,6 @@ class RootFinder final : public Method {
 
   Phase phase_ = Phase::kJudgeStart;
   Phase last_success_ = Phase::kDiagnose;  // The phase whose factors the next solve may reuse.
-  Phase reusable_ = Phase::kDiagnose;
   Stage stage_ = Stage::kDescent;
   Index relocations_ = 0;
   bool was_blocked_ = false;

@@ -1,40 +1,53 @@
 #include "methods/roots/tiny_newton.h"
 
 #include "linalg/small_lu.h"
+#include "methods/broyden_update.h"
 
 namespace rootward {
 namespace {
 
-constexpr int kLargestOrder = 16;
 constexpr int kMostSteps = 40;
 // Newton's method often overshoots once on its way in.
 constexpr int kMostSetbacks = 2;
+constexpr Index kHistory = 16;
+constexpr int kLargestUnrolled = 8;
+// Above this the general search, which can often do without a factorisation, is the faster.
+constexpr Index kLargestOrder = 40;
 
+// Order 0 stands for an order known only at run time.
 template <int Order>
-class FixedNewton final : public TinyNewton {
+class SizedNewton final : public TinyNewton {
  public:
-  FixedNewton(Context& context, RootTest& test)
-      : context_(context), test_(test), trial_(context.make_point()),
-        row_step_(context.problem.is_row_major ? Order : 1), column_step_(context.problem.is_row_major ? 1 : Order) {
-    if (context.problem.jacobian == nullptr) differences_.emplace(context.problem, context.spaces, context.bounds, context.evaluator);
+  SizedNewton(Context& context, RootTest& test)
+      : context_(context),
+        test_(test),
+        trial_(context.make_point()),
+        jacobian_(order() * order()),
+        change_(order()),
+        lu_(order()) {
+    if (context.problem.jacobian == nullptr)
+      differences_.emplace(context.problem, context.spaces, context.bounds, context.evaluator);
+    broyden_.reserve(kHistory, order());
+    jacobian_cost_ = static_cast<int>(2 + (differences_ ? order() : order() / 8));
   }
 
   void begin(bool reuses_jacobian) override {
     steps_ = setbacks_ = 0;
     least_norm_ = context_.progress.current.merit;
-    source_ = reuses_jacobian ? Source::kOldFactors : Source::kNewJacobian;
-    uses_secant_ = reuses_jacobian || differences_;
+    next_ = reuses_jacobian ? Next::kOldFactors : Next::kNewJacobian;
+    is_reusing_ = reuses_jacobian;
     awaits_test_ = false;
     if (differences_) differences_->forget();
   }
 
-  std::optional<Status> step() override {
+  Status step() override {
     if (!awaits_test_) {
-      if (!move()) return std::nullopt;
+      if (!move()) return kGivesUp;
       const double norm = context_.progress.current.merit;
       const Status status = test_.judge_by_norm(norm);
-      if (status != Status::kContinue || test_.has_tolerance()) {
-        plan_next_step(test_.tolerance() / norm);
+      if (status != Status::kContinue) return status;
+      if (test_.has_tolerance()) {
+        if (is_closing_in()) plan_next_step(test_.tolerance() / norm);
         return status;
       }
       awaits_test_ = true;
@@ -43,12 +56,14 @@ class FixedNewton final : public TinyNewton {
   }
 
  private:
-  using Row = typename SmallLu<Order>::Row;
-  enum class Source { kNewJacobian, kSecant, kOldFactors };
+  enum class Next { kNewJacobian, kOldFactors, kBroyden };
+  static constexpr std::size_t kExtent = Order > 0 ? Order : std::dynamic_extent;
+  static constexpr std::size_t kMatrixExtent = Order > 0 ? Order* Order : std::dynamic_extent;
 
-  double& entry(int row, int column) { return jacobian_[row * row_step_ + column * column_step_]; }
+  Index order() const { return Order > 0 ? Order : context_.problem.n; }
 
-  static double squared_norm(const double* values) {
+  double squared_norm(const double* values) const {
+    if (Order == 0) return dot(view(values, order()), view(values, order()));
     double total = 0;
     for (int i = 0; i < Order; ++i) total += square(values[i]);
     return total;
@@ -56,18 +71,22 @@ class FixedNewton final : public TinyNewton {
 
   bool evaluate_jacobian() {
     const Point& current = context_.progress.current;
-    if (!differences_) return context_.evaluator.call_jacobian(current.x, std::span(jacobian_));
-    return differences_->evaluate(current.x, current.f, Accuracy::kForward, ColumnLayout::dense({jacobian_.data(), Order, Order}));
+    if (!differences_)
+      return context_.evaluator.call_jacobian(current.x,
+                                              std::span<double, kMatrixExtent>(jacobian_));
+    return differences_->evaluate(current.x, current.f, Accuracy::kForward,
+                                  ColumnLayout::dense({jacobian_.data(), order(), order()}));
   }
 
-  // The full step from the current point; its |F|, or infinity.
-  double try_step() {
-    const Point& current = context_.progress.current;
-    change_ = lu_.solve(current.f.data());
+  // |F| after the step -change_, or infinity.
+  [[gnu::always_inline]] double try_step() {
+    const double* from = context_.progress.current.x.data();
     double* x = trial_.x.data();
-    for (int j = 0; j < Order; ++j) x[j] = current.x[j] - change_[j];
-    if (!(squared_norm(x) < kInfinity) || (context_.bounds.any() && context_.bounds.project(trial_.x))) return kInfinity;
-    if (!context_.evaluator.call_residual(std::span<const double, Order>(x, Order), std::span<double, Order>(trial_.f.data(), Order))) {
+    for (Index j = 0; j < order(); ++j) x[j] = from[j] - change_[j];
+    if (!(squared_norm(x) < kInfinity) ||
+        (context_.bounds.any() && context_.bounds.project(trial_.x)) ||
+        !context_.evaluator.call_residual(std::span<const double, kExtent>(trial_.x),
+                                          std::span<double, kExtent>(trial_.f))) {
       return kInfinity;
     }
     const double squares = squared_norm(trial_.f.data());
@@ -77,25 +96,26 @@ class FixedNewton final : public TinyNewton {
   bool move() {
     if (steps_ == kMostSteps || setbacks_ > kMostSetbacks) return false;
     Progress& progress = context_.progress;
-    if (source_ != Source::kNewJacobian) {
+    if (next_ != Next::kNewJacobian) {
+      if (next_ == Next::kOldFactors) lu_.solve(progress.current.f.data(), change_.data());
       trial_.merit = try_step();
-      if (!(trial_.merit < progress.current.merit)) source_ = Source::kNewJacobian;
+      if (!(trial_.merit < progress.current.merit)) next_ = Next::kNewJacobian;
     }
-    if (source_ == Source::kNewJacobian) {
+    if (next_ == Next::kNewJacobian) {
       if (!evaluate_jacobian()) return false;
       ++context_.evaluator.counts.factorizations;
-      lu_.factor(jacobian_.data(), row_step_, column_step_);
+      lu_.factor(jacobian_.data(), context_.problem.is_row_major);
+      lu_.solve(progress.current.f.data(), change_.data());
       trial_.merit = try_step();
+      is_reusing_ = false;
     }
     if (steps_ == 0 && !test_.has_tolerance()) {
       measure_terms();
       test_.renew(progress.current);
-      // A start that is a root already has nowhere to go.
-      if (test_.is_small(test_.level(progress.current.f))) least_norm_ = kInfinity;
     }
     // A leap that raises |F| a hundredfold has left the region that the Jacobian describes.
     if (!(trial_.merit <= 100 * least_norm_) || trial_.merit == kInfinity) return false;
-    contraction_ = trial_.merit / progress.current.merit;
+    previous_norm_ = progress.current.merit;
     if (!(trial_.merit < 0.9 * least_norm_)) ++setbacks_;
     least_norm_ = std::min(least_norm_, trial_.merit);
     progress.move_to(trial_);
@@ -103,85 +123,116 @@ class FixedNewton final : public TinyNewton {
     return true;
   }
 
-  // `needed` is the contraction that would finish the solve.
+  double contraction() const { return context_.progress.current.merit / previous_norm_; }
+
+  // If not, the next step needs a new Jacobian.
+  bool is_closing_in() {
+    const double enough = differences_ || is_reusing_ ? 0.35 : (Order > 0 ? 0.02 : 0.2);
+    if (context_.progress.current.merit <= enough * previous_norm_) return true;
+    next_ = Next::kNewJacobian;
+    return false;
+  }
+
+  // `needed` is the contraction that would finish the solve. The old factors serve if they will
+  // get there in fewer steps than a new Jacobian costs, or, with differences, while they gain well.
   void plan_next_step(double needed) {
-    if (4 * contraction_ <= needed) {
-      source_ = Source::kOldFactors;
-    } else if (uses_secant_ && contraction_ <= 0.5) {
-      const double* f = context_.progress.current.f.data();
-      const double inverse = 1 / squared_norm(change_.data());
-      for (int j = 0; j < Order; ++j) {
-        for (int i = 0; i < Order; ++i) entry(i, j) -= f[i] * (change_[j] * inverse);
-      }
-      lu_.factor(jacobian_.data(), row_step_, column_step_);
-      source_ = Source::kSecant;
+    const double rate = contraction();
+    double reachable = 2;
+    for (int k = 1; k < jacobian_cost_; ++k) reachable *= rate;
+    const bool is_in_run = next_ == Next::kBroyden;
+    if (!(reachable <= needed || is_reusing_ || differences_) ||
+        (is_in_run && broyden_.is_full())) {
+      next_ = Next::kNewJacobian;
+    } else if (2 * rate <= needed && !is_in_run) {
+      next_ = Next::kOldFactors;
     } else {
-      source_ = Source::kNewJacobian;
+      take_broyden_direction(is_in_run);
     }
+  }
+
+  void take_broyden_direction(bool is_in_run) {
+    if (!is_in_run) {
+      for (Index j = 0; j < order(); ++j) broyden_.first()[j] = change_[j];
+      broyden_.begin(context_.spaces.unknowns, 1);
+    }
+    lu_.solve(context_.progress.current.f.data(), broyden_.next().data());
+    broyden_.update();
+    broyden_.commit();
+    for (Index j = 0; j < order(); ++j) change_[j] = broyden_.direction()[j];
+    next_ = Next::kBroyden;
   }
 
   void measure_terms() {
     const double* x = context_.progress.current.x.data();
-    Row terms{};
-    for (int j = 0; j < Order; ++j) {
-      for (int i = 0; i < Order; ++i) terms[i] += std::abs(entry(i, j) * x[j]);
+    const Index row_step = context_.problem.is_row_major ? order() : 1;
+    const Index column_step = context_.problem.is_row_major ? 1 : order();
+    for (Index i = 0; i < order(); ++i) {
+      double total = 0;
+      for (Index j = 0; j < order(); ++j)
+        total += std::abs(jacobian_[i * row_step + j * column_step] * x[j]);
+      test_.terms()[i] = total;
     }
-    std::ranges::copy(terms, test_.terms().begin());
   }
 
-  std::optional<Status> examine() {
+  Status examine() {
     const Point& current = context_.progress.current;
     test_.remember(current.x);
-    double level = kInfinity;
-    // Until the steps have shrunk the test has no chance.
     const double step_squares = squared_norm(change_.data());
-    if (square(contraction_) * step_squares <= 1e-16 * squared_norm(test_.largest().data())) {
+    const double size = squared_norm(current.x.data());
+    // The error is about the last step times the contraction. Until that is small the test has no
+    // chance.
+    const double error_squares = square(std::min(contraction(), 1.0)) * step_squares;
+    if (error_squares <= 1e-24 * squared_norm(test_.largest().data())) {
       measure_terms();
-      level = test_.level(current.f);
+      const double level = test_.level(current.f);
       if (test_.is_small(level)) {
-        const double correction = squared_norm(lu_.solve(current.f.data()).data());
-        const double size = squared_norm(current.x.data());
-        const bool is_settled = (level <= RootTest::kRounded && correction <= 1e-28 * size) || correction >= step_squares / 4;
-        if (is_settled && test_.confirm(current, {false, correction <= 0x1p-72 * size})) return test_.succeed();
+        lu_.solve(current.f.data(), trial_.x.data());
+        const double correction = squared_norm(trial_.x.data());
+        const bool is_settled = (level <= RootTest::kRounded && correction <= 1e-28 * size) ||
+                                correction >= step_squares / 4;
+        if (is_settled && test_.confirm(current, {false, correction <= 0x1p-72 * size}))
+          return test_.succeed();
       }
       if (test_.snap_to_zero(change_, false)) return test_.succeed();
     }
     awaits_test_ = false;
-    plan_next_step(kEpsilon / level);
+    if (is_closing_in()) plan_next_step(kEpsilon * std::sqrt(size / error_squares));
     return Status::kContinue;
   }
 
   Context& context_;
   RootTest& test_;
   Point trial_;
+  Buffer jacobian_;
+  Buffer change_;  // The latest step, negated.
+  std::conditional_t<(Order > 0), SmallLu<std::max(Order, 1)>, GaussJordan> lu_;
   std::optional<Differences> differences_;
-  int row_step_, column_step_;
-  std::array<double, Order * Order> jacobian_;
-  SmallLu<Order> lu_;
-  Row change_;  // The latest step, negated.
-  Source source_ = Source::kNewJacobian;
+  SizedBroydenUpdate<Order> broyden_;
+  int jacobian_cost_;  // With its factors, in steps.
+  Next next_ = Next::kNewJacobian;
   double least_norm_ = 0;
-  double contraction_ = 1;
+  double previous_norm_ = 0;
   int steps_ = 0;
   int setbacks_ = 0;
-  bool uses_secant_ = false;
+  bool is_reusing_ = false;
   bool awaits_test_ = false;
 };
 
 template <int Order>
 std::unique_ptr<TinyNewton> create_up_to(Context& context, RootTest& test) {
-  if constexpr (Order > 1) {
-    if (context.problem.n < Order) return create_up_to<Order - 1>(context, test);
+  if constexpr (Order > 0) {
+    if (context.problem.n != Order) return create_up_to<Order - 1>(context, test);
   }
-  return std::make_unique<FixedNewton<Order>>(context, test);
+  return std::make_unique<SizedNewton<Order>>(context, test);
 }
 
 }  // namespace
 
 std::unique_ptr<TinyNewton> TinyNewton::create(Context& context, RootTest& test) {
   const Problem& problem = context.problem;
-  const bool suits = problem.m == problem.n && problem.n <= kLargestOrder && problem.form == JacobianForm::kDense && !problem.distribution.is_split();
-  return suits ? create_up_to<kLargestOrder>(context, test) : nullptr;
+  const bool suits = problem.m == problem.n && problem.n <= kLargestOrder &&
+                     problem.form == JacobianForm::kDense && !problem.distribution.is_split();
+  return suits ? create_up_to<kLargestUnrolled>(context, test) : nullptr;
 }
 
 }  // namespace rootward

@@ -15,8 +15,9 @@ class TinyNewton {
 
   // With `reuses_jacobian`, the first step uses the last solve's matrix.
   virtual void begin(bool reuses_jacobian) = 0;
-  // One iteration: CONTINUE or an ending. Nothing, if it gives up.
-  virtual std::optional<Status> step() = 0;
+  // One iteration: CONTINUE, an ending, or kGivesUp.
+  virtual Status step() = 0;
+  static constexpr Status kGivesUp = Status::kUnsupported;
 };
 
 }  // namespace rootward
