@@ -54,6 +54,15 @@ bool RootTest::is_unproven(ConstVector f, Index row) const {
   return start_sizes_[row] > 0 && std::abs(f[row]) > 1e-3 * start_sizes_[row];
 }
 
+// A row whose terms were tiny at the start need not fall, if F as a whole has fallen far and the
+// Jacobian vouches for the root.
+bool RootTest::has_fallen(const Point& point, bool is_regular) const {
+  const double start = rows_.norm(start_sizes_);
+  if (is_regular && point.merit <= 1e-8 * start) return true;
+  return point.merit <= 1e-3 * start &&
+         !rows_.any_of([&](Index i) { return is_unproven(point.f, i); });
+}
+
 bool RootTest::all_passed() const {
   return rows_.all_of([&](Index i) { return has_passed_[i]; });
 }
@@ -131,9 +140,7 @@ bool RootTest::pass_rows(const Point& point, Evidence evidence) {
 
 bool RootTest::confirm(const Point& point, Evidence evidence) {
   for (Index i = 0; i < length(point.f); ++i) has_passed_[i] = point.f[i] == 0;
-  const bool is_plausible =
-      evidence.is_regular || !rows_.any_of([&](Index i) { return is_unproven(point.f, i); });
-  if (is_plausible && pass_rows(point, evidence)) return true;
+  if (has_fallen(point, evidence.is_regular) && pass_rows(point, evidence)) return true;
   ++round_;
   gate_ /= 1000;
   return false;
@@ -159,8 +166,7 @@ bool RootTest::snap_to_zero(ConstVector last_step, bool is_fresh) {
   for (Index i = 0; i < length(terms_) && snapped_.merit < kInfinity; ++i)
     has_passed_[i] = snapped_.f[i] == 0;
   const bool is_root = snapped_.merit < kInfinity && level(snapped_.f) <= kSmall &&
-                       !rows_.any_of([&](Index i) { return is_unproven(snapped_.f, i); }) &&
-                       pass_rows(snapped_, {is_fresh, false});
+                       has_fallen(snapped_, false) && pass_rows(snapped_, {is_fresh, false});
   snap_below_ = context_.progress.current.merit / 1000;
   if (is_root) context_.progress.move_to(snapped_);
   return is_root;

@@ -68,6 +68,7 @@ class RootTest {
 
  private:
   bool is_unproven(ConstVector f, Index row) const;
+  bool has_fallen(const Point& point, bool is_regular) const;
   bool all_passed() const;
   void draw_direction(ConstVector x, int attempt, double reach, double sign);
   bool probe(ConstVector x, double distance, Vector values);

@@ -60,7 +60,7 @@ void Linearization::create_dense_solvers(bool may_truncate) {
   cholesky_ = std::make_unique<CholeskyFactorization>(system_, evaluator_, gram, &dense, nullptr);
   if (problem_.distribution.is_split()) return;
   matrix_copy_.resize(problem_.m * problem_.n);
-  qr_ = std::make_unique<QrFactorization>(system_, evaluator_, dense, matrix_copy_, gram);
+  qr_ = std::make_unique<QrFactorization>(system_, evaluator_, &dense, matrix_copy_, gram);
   if (is_square_root_problem(problem_, system_.spaces)) {
     square_ = std::make_unique<DenseSquareSolver>(system_, evaluator_, dense, matrix_copy_);
   }
@@ -76,7 +76,7 @@ void Linearization::create_operator_solvers(bool may_truncate) {
                  "split it across machines");
   if (products.has_transpose()) lsqr_ = std::make_unique<LsqrSolver>(system_, *forcing_);
   if (problem_.gram == nullptr) {
-    if (is_square_root_problem(problem_, system_.spaces)) {
+    if (is_square_root_problem(problem_, system_.spaces) || products.has_preconditioner()) {
       square_ = std::make_unique<KrylovSquareSolver>(system_, products, *forcing_);
     } else if (!lsqr_) {
       fail(Status::kUnsupported,
@@ -91,6 +91,14 @@ void Linearization::create_operator_solvers(bool may_truncate) {
   gram_storage_.resize(order_ * order_);
   cholesky_ = std::make_unique<CholeskyFactorization>(
       system_, evaluator_, Matrix{gram_storage_.data(), order_, order_}, nullptr, &products);
+  // A Gram matrix hides singular values below 1e-8 of the largest. A small problem can afford to
+  // recover them from its products; the pages are touched only if it must.
+  constexpr Index kLargestRecovered = 1 << 22;
+  if (problem_.m * problem_.n <= kLargestRecovered) {
+    matrix_copy_.resize(problem_.m * problem_.n);
+    qr_ = std::make_unique<QrFactorization>(system_, evaluator_, nullptr, matrix_copy_,
+                                            Matrix{gram_storage_.data(), order_, order_});
+  }
   if (may_truncate) {
     svd_ = std::make_unique<SvdFactorization>(system_, evaluator_, order_, nullptr, &products,
                                               gram_storage_);
@@ -129,7 +137,9 @@ void Linearization::restart(const LinearizationPolicy& policy, bool keeps_factor
   using Floor = CholeskyFactorization::Floor;
   const bool pays_in_float = problem_.form == JacobianForm::kDense && problem_.kind == kRoots &&
                              order_ >= 32 && std::max(m, n) >= 2 * order_;
-  Floor floor = pays_in_float ? Floor::kFloat : (qr_ ? Floor::kSafe : Floor::kLowest);
+  Floor floor = pays_in_float ? Floor::kFloat
+                              : (qr_ && problem_.form == JacobianForm::kDense ? Floor::kSafe
+                                                                              : Floor::kLowest);
   if (policy.is_exact || !std::isnan(policy.rcond)) floor = Floor::kNone;
   cholesky_->set_floor(floor);
 }
@@ -142,7 +152,7 @@ void Linearization::invalidate() {
   if (square_) square_->invalidate();
   damped_ = cholesky_ ? cholesky_.get() : band_cholesky_.get();
   may_be_regular_ = true;
-  has_raw_gradient_ = false;
+  has_raw_gradient_ = is_known_full_rank_ = false;
   system_.freeze({});
 }
 
@@ -223,9 +233,8 @@ double Linearization::predicted_fall(ConstVector f, double f_norm, ConstVector c
   }));
 }
 
-bool Linearization::has_full_rank() {
-  if (is_wide_) return false;
-  if (!cholesky_ || !has_gram() || policy_.uses_cgls) return true;
+// True if the factor shows independent columns.
+bool Linearization::factor_undamped_gram() {
   if (damped_ != cholesky_.get()) {  // They share storage.
     damped_->invalidate();
     cholesky_->invalidate();
@@ -234,10 +243,15 @@ bool Linearization::has_full_rank() {
   return cholesky_->has_full_rank();
 }
 
+bool Linearization::has_full_rank() {
+  if (is_wide_) return false;
+  return is_known_full_rank_ || !cholesky_ || !has_gram() || policy_.uses_cgls ||
+         factor_undamped_gram();
+}
+
 double Linearization::condition() {
-  return cholesky_ && has_gram() && !policy_.uses_cgls && !system_.has_frozen() && has_full_rank()
-             ? cholesky_->condition()
-             : kInfinity;
+  const bool is_cheap = cholesky_ && has_gram() && !policy_.uses_cgls && !system_.has_frozen();
+  return is_cheap && factor_undamped_gram() ? cholesky_->condition() : kInfinity;
 }
 
 }  // namespace rootward

@@ -94,6 +94,8 @@ class Linearization {
 
   // Whether the free columns are independent; true where that cannot be found out cheaply.
   bool has_full_rank();
+  // For a caller that has factored the normal equations itself.
+  void note_full_rank() { is_known_full_rank_ = true; }
   // About the condition number of the free columns; infinite where that is not cheap to find.
   double condition();
 
@@ -102,6 +104,7 @@ class Linearization {
   void create_operator_solvers(bool may_truncate);
   void invalidate();
   bool has_gram() const;
+  bool factor_undamped_gram();
   std::optional<Step> newton_step(double radius, Vector d);
   Step krylov_step(double radius, Vector d);
   Step damped_step(double radius, Vector d);
@@ -133,6 +136,7 @@ class Linearization {
   Factorization* active_ = nullptr;        // The one behind the last step.
   bool may_be_regular_ = true;
   bool has_raw_gradient_ = false;
+  bool is_known_full_rank_ = false;
   double damping_ = 0;
   std::optional<Measure> newton_;  // Of the undamped step for the target, once it is known.
   Buffer newton_direction_, raw_gradient_, row_scratch_;

@@ -131,7 +131,8 @@ bool Linearization::escalate() {
     cholesky_->invalidate();
     return true;
   }
-  damped_ = damped_ == cholesky_.get() && qr_ ? qr_.get() : svd_.get();
+  const bool skips_qr = problem_.form == JacobianForm::kOperator && !std::isnan(policy_.rcond);
+  damped_ = damped_ == cholesky_.get() && qr_ && !skips_qr ? qr_.get() : svd_.get();
   may_be_regular_ = false;  // These overwrite the LU factors.
   return true;
 }

@@ -29,14 +29,14 @@ class OperatorJacobian final : public Jacobian {
   bool is_weighted() const { return !evaluator_.weighting.is_plain(); }
   bool call_product(const char* name, rw_product_fn product, ConstVector v, Vector out);
   bool difference(ConstVector v, Vector out);
-  bool calibrate();
+  bool difference_by(double h, ConstVector v, Vector out);
 
   const Problem& problem_;
   const Spaces& spaces_;
   const Bounds& bounds_;
   Evaluator& evaluator_;
   Accuracy accuracy_ = Accuracy::kForward;
-  double reach_ = 0;  // The largest entry of a difference step.
+  double reach_ = 0;  // The largest entry of a difference step; 0 until it is known.
   Buffer x_, f_, slopes_, point_, probe_, row_scratch_, other_side_;
 };
 

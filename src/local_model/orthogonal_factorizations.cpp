@@ -2,12 +2,18 @@
 
 namespace rootward {
 
-QrFactorization::QrFactorization(ScaledSystem& system, Evaluator& evaluator, const DenseJacobian& jacobian, Vector copy, Matrix square)
-    : DampedFactorization(system, evaluator, square.rows), jacobian_(jacobian),
+QrFactorization::QrFactorization(ScaledSystem& system, Evaluator& evaluator, const DenseJacobian* dense, Vector copy, Matrix square)
+    : DampedFactorization(system, evaluator, square.rows), dense_(dense),
       tall_{copy.data(), std::max(system.m(), system.n()), square.rows}, square_(square), qr_(square.rows), long_vector_(tall_.rows) {}
 
 bool QrFactorization::build() {
-  jacobian_.copy_scaled(system_.rows, system_.free_columns(), is_wide_ ? Op::kTranspose : Op::kPlain, tall_);
+  if (dense_ != nullptr) dense_->copy_scaled(system_.rows, system_.free_columns(), is_wide_ ? Op::kTranspose : Op::kPlain, tall_);
+  for (Index k = 0; dense_ == nullptr && k < tall_.columns; ++k) {
+    fill(first_, 0);
+    first_[k] = 1;
+    is_wide_ ? system_.apply_transposed(first_, tall_.column(k)) : system_.apply(first_, tall_.column(k));
+    if (!all_finite(tall_.column(k))) return false;
+  }
   qr_.factor(tall_, square_);
   floor_ = square(4 * kEpsilon * qr_.matrix_norm());
   return floor_ > 0 && floor_ < kInfinity;

@@ -9,11 +9,11 @@
 // What takes over when the Gram matrix has lost too much.
 namespace rootward {
 
-// Householder QR of a dense A, accurate up to a condition number near 1e15.
+// Householder QR of A, accurate up to a condition number near 1e15.
 class QrFactorization final : public DampedFactorization {
  public:
-  // `copy` has room for A, and `square` for its Gram matrix.
-  QrFactorization(ScaledSystem& system, Evaluator& evaluator, const DenseJacobian& jacobian, Vector copy, Matrix square);
+  // `copy` has room for A, and `square` for its Gram matrix. Without `dense`, products give A.
+  QrFactorization(ScaledSystem& system, Evaluator& evaluator, const DenseJacobian* dense, Vector copy, Matrix square);
 
   Measure solve(ScaledResidual& g, Vector d) override;
   void reduce(ScaledResidual& g, Vector d) override;
@@ -25,7 +25,7 @@ class QrFactorization final : public DampedFactorization {
   bool damp(double damping) override;
   void divide(Op op, Vector v) override { solve_triangular(qr_.triangle(), Triangle::kUpper, flipped(op), v); }
 
-  const DenseJacobian& jacobian_;
+  const DenseJacobian* dense_;
   Matrix tall_, square_;
   DampedQr qr_;
   double floor_ = 0;

@@ -10,7 +10,13 @@ namespace rootward {
 class ScaledSystem : public LinearMap {
  public:
   ScaledSystem(Jacobian& unscaled, const Spaces& where)
-      : jacobian(unscaled), spaces(where), rows(m()), columns(n()), masked_(n()), row_scratch_(m()), column_scratch_(n()) {}
+      : jacobian(unscaled),
+        spaces(where),
+        rows(m()),
+        columns(n()),
+        masked_(n()),
+        row_scratch_(m()),
+        column_scratch_(n()) {}
 
   Jacobian& jacobian;
   const Spaces& spaces;
@@ -55,7 +61,8 @@ class ScaledSystem : public LinearMap {
 // at the start of a run, so that squares neither overflow nor underflow.
 class ScaledResidual {
  public:
-  explicit ScaledResidual(ScaledSystem& system) : system_(system), values_(system.m()), pulled_(system.n()), gradient_(system.n()) {}
+  explicit ScaledResidual(ScaledSystem& system)
+      : system_(system), values_(system.m()), pulled_(system.n()), gradient_(system.n()) {}
 
   // `f` must stay as it is while this is in use.
   void set(ConstVector f, double unit) {
@@ -68,6 +75,9 @@ class ScaledResidual {
     scale(square(system_.rows.value()) / unit_, raw, pulled_);
     has_pulled_ = true;
   }
+
+  // Turns the gradient into an estimate of that after a step which has cut it by this factor.
+  void discount(double factor) { scale(factor, pulled_back(), pulled_); }
 
   double unit() const { return unit_; }
   ConstVector values() {

@@ -10,14 +10,20 @@ constexpr double kAcceptableGain = 1e-4;
 }  // namespace
 
 TrustRegion::TrustRegion(Context& context, Linearization& linearization)
-    : context_(context), linearization_(linearization), trial_(context.make_point()), change_(context.problem.n),
-      scratch_(context.problem.n), row_scratch_(context.problem.m), is_frozen_(context.problem.n) {}
+    : context_(context),
+      linearization_(linearization),
+      trial_(context.make_point()),
+      change_(context.problem.n),
+      scratch_(context.problem.n),
+      row_scratch_(context.problem.m),
+      is_frozen_(context.problem.n) {}
 
 void TrustRegion::start(Index history) {
   broyden_.reserve(history, linearization_.max_reduced_size());
   position_.resize(linearization_.max_reduced_size());
   is_bounded_ = context_.is_bounded();
   is_retargeted_ = false;
+  held_before_ = 0;
 }
 
 double TrustRegion::scaled_size_of_x() {
@@ -29,23 +35,39 @@ double TrustRegion::scaled_size_of_x() {
 }
 
 void TrustRegion::aim() {
+  const Index held = target_current(true);
+  // The gradient may point out of the box where the full step does not: on an ill-conditioned
+  // problem, freeing one unknown at a time would then take as many steps as there are unknowns.
+  tries_free_step_ = std::exchange(held_before_, held) != held && held > 0;
+}
+
+// Freezes the fixed unknowns and, if asked, those that the gradient holds against a bound. Returns
+// how many of those there are.
+Index TrustRegion::target_current(bool follows_gradient) {
   const Point& current = context_.progress.current;
+  const Bounds& bounds = context_.bounds;
   linearization_.aim(current.f, current.merit);
   unit_ = linearization_.target().unit();
+  double held = 0;
   if (is_bounded_) {
     // Without J' no gradient tells which bounds hold; the step shows it instead.
     const bool has_gradient = linearization_.jacobian().has_transpose();
-    const ConstVector pulled = has_gradient ? linearization_.target().pulled_back() : ConstVector();
+    const ConstVector pulled =
+        has_gradient && follows_gradient ? linearization_.target().pulled_back() : ConstVector();
     for (Index j = 0; j < length(current.x); ++j) {
-      is_frozen_[j] = has_gradient && context_.bounds.blocks(j, current.x[j], -pulled[j]);
+      is_frozen_[j] =
+          has_gradient && bounds.blocks(j, current.x[j], follows_gradient ? -pulled[j] : 0);
+      if (is_frozen_[j] && !bounds.is_fixed(j)) ++held;
     }
     linearization_.freeze(is_frozen_);
+    held = context_.spaces.unknowns.sum(held);
   }
-  is_retargeted_ = false;
+  is_retargeted_ = !follows_gradient;
+  return static_cast<Index>(held);
 }
 
 ConstVector TrustRegion::gradient() {
-  if (is_retargeted_) aim();
+  if (is_retargeted_) target_current(true);
   return linearization_.target().pulled_back();
 }
 
@@ -60,21 +82,33 @@ const Step& TrustRegion::propose() {
   best_gain_ = 0;
   has_moved_ = false;
   is_at_iterate_ = true;
+  if (tries_free_step_) {
+    target_current(false);
+    const bool has_step = place_step();
+    tries_free_step_ = has_step && step_.fall >= (is_cut_ ? 0.5 : 1e-4);
+    if (tries_free_step_) return step_;
+  }
   for (;;) {
-    if (is_retargeted_) aim();
-    step_ = linearization_.step_within(radius, broyden_.first());
-    free_fall_ = step_.fall;
-    if (!(step_.length > 0 && step_.length < kInfinity)) step_.length = 0;
-    if (step_.length == 0) return step_;
-    broyden_.begin(linearization_.reduced_space(), 1);
-    linearization_.expand(broyden_.direction(), change_);
-    if (!step_.is_full) scale(-1, broyden_.direction(), position_);
-    place_trial(context_.progress.current.x);
-    if (!is_cut_) return step_;
-    bend_along_bounds();
-    if (!(step_.fall <= 0) || free_fall_ < square(kEpsilon)) return step_;
+    if (is_retargeted_) target_current(true);
+    if (!place_step() || !is_cut_ || !(step_.fall <= 0) || free_fall_ < square(kEpsilon))
+      return step_;
     radius = step_.length / 4;
   }
+}
+
+bool TrustRegion::place_step() {
+  step_ = linearization_.step_within(radius, broyden_.first());
+  free_fall_ = step_.fall;
+  if (!(step_.length > 0 && step_.length < kInfinity)) {
+    step_.length = 0;
+    return false;
+  }
+  broyden_.begin(linearization_.reduced_space(), 1);
+  linearization_.expand(broyden_.direction(), change_);
+  if (!step_.is_full) scale(-1, broyden_.direction(), position_);
+  place_trial(context_.progress.current.x);
+  if (is_cut_) bend_along_bounds();
+  return true;
 }
 
 // Freezes the unknowns whose step was cut, and says whether there were any.
@@ -97,7 +131,9 @@ void TrustRegion::bend_along_bounds() {
   const Point& current = context_.progress.current;
   const Index n = length(current.x);
   is_retargeted_ = true;
-  for (int pass = 0; pin_blocked_unknowns() && pass < kMostPasses && linearization_.jacobian().has_transpose(); ++pass) {
+  for (int pass = 0;
+       pin_blocked_unknowns() && pass < kMostPasses && linearization_.jacobian().has_transpose();
+       ++pass) {
     for (Index j = 0; j < n; ++j) scratch_[j] = is_frozen_[j] ? trial_.x[j] - current.x[j] : 0;
     linearization_.jacobian().apply(scratch_, row_scratch_);
     add_scaled(1, current.f, row_scratch_);
@@ -142,7 +178,8 @@ void TrustRegion::shorten_step(double factor) {
 
 void TrustRegion::evaluate() {
   trial_.merit = context_.evaluator.residual(trial_.x, trial_.f);
-  reached_before_ = std::exchange(reached_, linearization_.scaled_norm(trial_.f, trial_.merit) / unit_);
+  reached_before_ =
+      std::exchange(reached_, linearization_.scaled_norm(trial_.f, trial_.merit) / unit_);
   is_at_iterate_ = false;
   ++trials_;
 }
@@ -171,8 +208,10 @@ bool TrustRegion::is_contracting() const {
 }
 
 double TrustRegion::correct(bool uses_secant) {
-  const ConstVector position = step_.is_full ? ConstVector() : position_.first(length(broyden_.next()));
-  linearization_.reduce(is_at_iterate_ ? context_.progress.current.f : trial_.f, position, broyden_.next());
+  const ConstVector position =
+      step_.is_full ? ConstVector() : position_.first(length(broyden_.next()));
+  linearization_.reduce(is_at_iterate_ ? context_.progress.current.f : trial_.f, position,
+                        broyden_.next());
   if (uses_secant) broyden_.update();
   const double size = linearization_.expand(broyden_.next(), change_);
   broyden_.commit();
@@ -186,7 +225,7 @@ void TrustRegion::take_correction() {
 
 bool TrustRegion::close() {
   // A step that a bound cut short says little about the radius unless it failed.
-  if (!is_retargeted_ || !has_moved_ || best_gain_ > kVerySuccessful || step_.fall > 0.1 * free_fall_) {
+  if (!has_moved_ || best_gain_ > kVerySuccessful || step_.fall > 0.1 * free_fall_) {
     radius = next_radius(radius, best_gain_, step_.length, has_moved_);
   }
   return has_moved_;

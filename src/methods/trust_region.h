@@ -53,7 +53,9 @@ class TrustRegion {
 
   // Whether a Broyden run that has come this far should go on.
   bool is_contracting() const;
-  bool can_correct() const { return step_.contraction > 0 && !is_cut_ && !broyden_.is_full() && reached_ < kInfinity; }
+  bool can_correct() const {
+    return step_.contraction > 0 && !is_cut_ && !broyden_.is_full() && reached_ < kInfinity;
+  }
   // Works out the next correction, with or without Broyden's update; returns its scaled length.
   double correct(bool uses_secant);
   // The reduced length of that correction over the first step's.
@@ -66,6 +68,8 @@ class TrustRegion {
   double best() const { return best_; }
 
  private:
+  Index target_current(bool follows_gradient);
+  bool place_step();
   void place_trial(ConstVector from);
   bool pin_blocked_unknowns();
   void bend_along_bounds();
@@ -79,6 +83,8 @@ class TrustRegion {
   double unit_ = 1;  // The scaled |F| at the start of the run.
   double reached_ = 1, reached_before_ = 1, best_ = 1, best_gain_ = 0;
   Index trials_ = 0;
+  Index held_before_ = 0;
+  bool tries_free_step_ = false;
   bool is_bounded_ = false, is_retargeted_ = false;
   bool is_cut_ = false, is_at_iterate_ = false, has_moved_ = false;
   Buffer change_, position_, scratch_, row_scratch_;

@@ -8,7 +8,7 @@ namespace {
 
 constexpr Index kMostCorrections = 40;
 // The relative error in a parameter at which the descent may end.
-constexpr double kAccuracy = 1e-9;
+constexpr double kAccuracy = 0x1p-26;
 
 }  // namespace
 
@@ -190,13 +190,18 @@ double Fit::typical_size(Index j) const {
 bool Fit::is_last_step(ConstVector change, double fall, double norm_before) {
   const double image = std::sqrt(fall) * norm_before;
   rate_ = image / std::exchange(last_image_, image);
-  return fall <= 1e-10 && rate_ < 0.5 && context_.spaces.unknowns.all_of([&](Index j) {
-    return rate_ * column_norms_[j] * std::abs(change[j]) <= kAccuracy * typical_size(j);
-  });
+  // Where the cost can measure it, the model's error along the step shows the rate as well.
+  const double reached = context_.progress.current.merit / norm_before;
+  if (fall > 1e-12) rate_ = std::max(rate_, std::abs((1 - reached) * (1 + reached) / fall - 1));
+  return fall <= 1e-8 && square(rate_) * fall <= 1e-12 && rate_ < 0.5 &&
+         context_.spaces.unknowns.all_of([&](Index j) {
+           return rate_ * column_norms_[j] * std::abs(change[j]) <= kAccuracy * typical_size(j);
+         });
 }
 
 void Fit::finish_early() {
   context_.progress.gradient_norm *= rate_;
+  linearization_.target().discount(rate_);
   stop(true);
 }
 
@@ -238,7 +243,7 @@ bool Fit::needs_central_differences() {
                            std::sqrt(static_cast<double>(spaces.residuals.global_size()));
   const double amplification =
       square(linearization_.condition()) / static_cast<double>(spaces.unknowns.global_size());
-  return !(0x1p-26 * largest / least * amplification * deviation <= 10 * kAccuracy * least);
+  return !(0x1p-26 * largest / least * amplification * deviation <= kAccuracy * least);
 }
 
 void Fit::stop(bool is_converged) {

@@ -61,7 +61,9 @@ bool Fit::take_short_cut() {
   const Index n = context_.problem.n;
   std::array<double, kMostParameters> change;
   const double predicted = kSolvers[n - 1](equations->gram, equations->gradient, change.data());
-  has_had_full_rank_ = has_had_full_rank_ || !std::isnan(predicted);
+  if (std::isnan(predicted)) return false;
+  has_had_full_rank_ = true;
+  linearization_.note_full_rank();
 
   Point& trial = region_.trial();
   double step_squares = 0;
@@ -76,7 +78,7 @@ bool Fit::take_short_cut() {
   }
   const double radius = is_first_jacobian_ ? first_radius(std::sqrt(x_squares)) : region_.radius;
   // The cost must be able to judge the step.
-  if (!(predicted > 1024 * kEpsilon * current.merit * (current.merit + terms)) ||
+  if (!(predicted > 64 * kEpsilon * current.merit * (current.merit + terms)) ||
       !(step_squares <= square(1.25 * radius)) || context_.bounds.project(trial.x)) {
     return false;
   }
