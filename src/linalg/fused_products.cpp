@@ -18,24 +18,39 @@ Panel panel_at(ConstMatrix a, Index first) {
   return panel;
 }
 
-// out += done * factors, while `next` streams in; returns next' v.
-Factors add_and_dot(Index count, Panel done, Factors factors, double* out, Panel next,
-                    const double* v) {
-  double first = 0;
-  double second = 0;
-  double third = 0;
-  double fourth = 0;
-#pragma omp simd reduction(+ : first, second, third, fourth)
-  for (Index i = 0; i < count; ++i) {
-    const double entry = v[i];
-    first += next[0][i] * entry;
-    second += next[1][i] * entry;
-    third += next[2][i] * entry;
-    fourth += next[3][i] * entry;
-    out[i] += (done[0][i] * factors[0] + done[1][i] * factors[1]) +
-              (done[2][i] * factors[2] + done[3][i] * factors[3]);
+// The sums over the rows of term(entry, i), for each column of a panel. visit(i) runs for each row.
+template <class Term, class Visit>
+Factors sum_columns(Panel panel, Index count, Term term, Visit visit) {
+  constexpr Index kLine = 8;
+  constexpr std::uintptr_t kBytesAhead = 2048;
+  std::array<std::array<double, kLine>, kWidth> lanes{};
+  Index start = 0;
+  for (; start + kLine <= count; start += kLine) {
+#pragma GCC unroll 4
+    for (Index k = 0; k < kWidth; ++k) {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer must not pass the end of its array.
+      __builtin_prefetch(reinterpret_cast<const void*>(
+          reinterpret_cast<std::uintptr_t>(panel[k] + start) + kBytesAhead));
+#pragma omp simd
+      for (Index i = 0; i < kLine; ++i) lanes[k][i] += term(panel[k][start + i], start + i);
+    }
+#pragma omp simd
+    for (Index i = 0; i < kLine; ++i) visit(start + i);
   }
-  return {first, second, third, fourth};
+  Factors sums{};
+  for (Index k = 0; k < kWidth; ++k) {
+    for (const double lane : lanes[k]) sums[k] += lane;
+    for (Index i = start; i < count; ++i) sums[k] += term(panel[k][i], i);
+  }
+  for (; start < count; ++start) visit(start);
+  return sums;
+}
+
+// Writes those sums for the panel that starts at column `first`.
+template <class Term>
+void store_column_sums(ConstMatrix a, Index first, Vector out, Term term) {
+  const Factors sums = sum_columns(panel_at(a, first), a.rows, term, [](Index) {});
+  std::copy_n(sums.begin(), std::min(kWidth, a.columns - first), &out[first]);
 }
 
 }  // namespace
@@ -47,7 +62,13 @@ void multiply_by_gram(ConstMatrix a, ConstVector weights, ConstVector v, Vector 
     Factors factors{};
     for (Index j = 0; j < a.columns + kWidth; j += kWidth) {
       const Panel next = panel_at(a, j);
-      factors = add_and_dot(a.rows, done, factors, out.data(), next, v.data());
+      // The panel before is added from cache while this one streams in.
+      factors = sum_columns(
+          next, a.rows, [v](double entry, Index i) { return entry * v[i]; },
+          [out, done, factors](Index i) {
+            out[i] += (done[0][i] * factors[0] + done[1][i] * factors[1]) +
+                      (done[2][i] * factors[2] + done[3][i] * factors[3]);
+          });
       for (Index k = 0; k < kWidth; ++k) {
         if (j + k >= a.columns) {
           factors[k] = 0;
@@ -63,10 +84,10 @@ void multiply_by_gram(ConstMatrix a, ConstVector weights, ConstVector v, Vector 
 void multiply_with_terms(ConstMatrix a, Op op, ConstVector v, Vector product, Vector terms) {
   if (op == Op::kTranspose) {
     vectorized([=] {
-      for (Index j = 0; j < a.columns; ++j) {
-        const double* column = &a(0, j);
-        product[j] = fold(a.rows, kAdd, [=](Index i) { return column[i] * v[i]; });
-        terms[j] = fold(a.rows, kAdd, [=](Index i) { return std::abs(column[i] * v[i]); });
+      for (Index j = 0; j < a.columns; j += kWidth) {
+        store_column_sums(a, j, product, [v](double entry, Index i) { return entry * v[i]; });
+        store_column_sums(a, j, terms,
+                          [v](double entry, Index i) { return std::abs(entry * v[i]); });
       }
     });
     return;
@@ -94,14 +115,19 @@ void multiply_with_terms(ConstMatrix a, Op op, ConstVector v, Vector product, Ve
 void sum_row_squares(ConstMatrix a, Op op, Vector out) {
   fill(out, 0);
   vectorized([=] {
-    for (Index j = 0; j < a.columns; ++j) {
-      const double* column = &a(0, j);
+    for (Index j = 0; j < a.columns; j += kWidth) {
       if (op == Op::kTranspose) {
-        out[j] = fold(a.rows, kAdd, [=](Index i) { return square(column[i]); });
+        store_column_sums(a, j, out, [](double entry, Index) { return square(entry); });
         continue;
       }
+      Factors factors{};
+      std::fill_n(factors.begin(), std::min(kWidth, a.columns - j), 1);
+      const Panel panel = panel_at(a, j);
 #pragma omp simd
-      for (Index i = 0; i < a.rows; ++i) out[i] += square(column[i]);
+      for (Index i = 0; i < a.rows; ++i) {
+        out[i] += (square(panel[0][i]) + square(panel[1][i] * factors[1])) +
+                  (square(panel[2][i] * factors[2]) + square(panel[3][i] * factors[3]));
+      }
     }
   });
 }

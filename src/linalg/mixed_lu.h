@@ -22,7 +22,7 @@ class MixedLu {
 
   // False if a pivot is exactly zero.
   bool factor(const ScaledMatrix& matrix, Precision precision);
-  // v = op(A)^-1 v.
+  // v = op(A)^-1 v, in double precision either way, so that it is a linear map to rounding.
   void solve(Op op, Vector v);
 
  private:
@@ -33,7 +33,6 @@ class MixedLu {
   Matrix factors_;
   Precision precision_ = Precision::kDouble;
   Array<std::int32_t> pivots_;
-  Array<float> narrowed_;
 };
 
 }  // namespace rootward

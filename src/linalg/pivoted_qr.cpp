@@ -49,6 +49,14 @@ Index PivotedQr::rank() const {
   return rank;
 }
 
+Matrix PivotedQr::eliminate(Index rank) {
+  const Matrix rest = matrix_.block(0, rank, rank, matrix_.columns - rank);
+  succeeded(LAPACKE_dtrtrs_work(LAPACK_COL_MAJOR, 'U', 'N', 'N', narrow(rank), narrow(rest.columns),
+                                matrix_.data, narrow(matrix_.stride), rest.data,
+                                narrow(rest.stride)));
+  return rest;
+}
+
 void PivotedQr::copy_basis(Matrix out) {
   for (Index j = 0; j < out.columns; ++j) copy(matrix_.column(j), out.column(j));
   succeeded(LAPACKE_dorgqr_work(LAPACK_COL_MAJOR, narrow(out.rows), narrow(out.columns),

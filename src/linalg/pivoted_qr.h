@@ -21,15 +21,15 @@ class PivotedQr {
   Index rank() const;
   // The column of A that stands at this place in A P.
   Index column_at(Index place) const { return pivots_[place] - 1; }
-  // R is the upper trapezoid.
-  ConstMatrix triangle() const { return matrix_; }
+  // With R = [R1 R2] cut after `rank` rows and columns: replaces R2 by R1^-1 R2, and returns that.
+  Matrix eliminate(Index rank);
   // out = the first columns of Q.
   void copy_basis(Matrix out);
 
   // out = the first entries of Q' v.
   void project(ConstVector v, Vector out);
   // The x that has zeros beyond the first length(c) places, and with which R P' x starts as c.
-  // Overwrites c.
+  // Leaves those first entries in c.
   void back_substitute(Vector c, Vector x) const;
   // The x of least norm with A' x = c, for full column rank.
   void solve_transposed(ConstVector c, Vector x);

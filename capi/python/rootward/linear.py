@@ -63,7 +63,12 @@ class LinearSystem(Problem):
 
 
 def solve_linear(
-    A: Any, b: ArrayLike, x0: ArrayLike | None = None, *, preconditioner: Any = None, **keywords: Any
+    A: Any,
+    b: ArrayLike,
+    x0: ArrayLike | None = None,
+    *,
+    preconditioner: Any = None,
+    **keywords: Any,
 ) -> Result:
     """The solution of least norm or, given x0, the one nearest to it.
 
@@ -126,7 +131,11 @@ def _bandwidth(matrix: Any) -> int:
 
 def _sparse_inverse(matrix: Any) -> Any:
     """None if the matrix is singular."""
+    from scipy.sparse.csgraph import structural_rank
     from scipy.sparse.linalg import splu
+
+    if structural_rank(matrix) < matrix.shape[0]:  # SuperLU does not fail cleanly on these.
+        return None
 
     try:
         return splu(matrix.tocsc()).solve

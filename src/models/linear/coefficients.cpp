@@ -8,8 +8,6 @@ namespace rootward {
 namespace {
 
 constexpr Index kMostCollectedEntries = Index{1} << 24;
-// Sizes within this factor of each other are not worth evening out.
-constexpr double kEven = 16;
 
 // A power of two that takes `size` to between 1/2 and 1.
 double inverse_power_of_two(double size) {
@@ -150,41 +148,10 @@ double Coefficients::estimate_norm(int iterations) {
 
 void Coefficients::equilibrate() {
   const DenseCoefficients& a = dense();
-  invert_sizes(a.row_norms, kEven, rows);
+  invert_sizes(a.row_norms, kEvenSizes, rows);
   for (Index i = 0; i < m; ++i) row_scratch_[i] = rows[i];
   weighted_row_peaks(a.stored, flipped(a.op), row_scratch_, column_scratch_);
-  invert_sizes(column_scratch_, kEven, columns);
-}
-
-// The iteration of Sinkhorn and Knopp on |A|.
-void Coefficients::balance() {
-  constexpr int kMostSweeps = 200;
-  equilibrate();
-  if (rows.is_uniform() && columns.is_uniform()) return;
-  const DenseCoefficients& a = dense();
-  const Vector row_sums = image_.first(m);
-  const Vector column_sums = probe_.first(n);
-  const auto invert = [](ConstVector sums, double total, Vector scales) {
-    double change = 1;
-    for (Index i = 0; i < length(sums); ++i) {
-      const double scale = sums[i] > 0 ? std::clamp(total / sums[i], 0x1p-1000, 0x1p1000) : 0;
-      if (scale > 0) change = std::max({change, scale / scales[i], scales[i] / scale});
-      scales[i] = scale;
-    }
-    return change;
-  };
-  for (Index j = 0; j < n; ++j) column_scratch_[j] = columns[j];
-  const double column_total = static_cast<double>(m) / static_cast<double>(n);
-  double last_change = kInfinity;
-  for (int sweep = 0; sweep < kMostSweeps; ++sweep) {
-    multiply_magnitudes(a.stored, a.op, column_scratch_, row_sums);
-    invert(row_sums, 1, row_scratch_);
-    multiply_magnitudes(a.stored, flipped(a.op), row_scratch_, column_sums);
-    last_change = invert(column_sums, column_total, column_scratch_);
-    if (last_change < 1.02) break;
-  }
-  invert_sizes(row_sums, kEven, rows);
-  invert_sizes(column_sums, kEven, columns);
+  invert_sizes(column_scratch_, kEvenSizes, columns);
 }
 
 void Coefficients::apply(ConstVector v, Vector out) {

@@ -42,8 +42,6 @@ class Coefficients final : public LinearMap {
 
   // Gives the rows and then the columns of B a size near 1, by powers of two.
   void equilibrate();
-  // The same, repeated until both hold at once, which a sparse pattern needs.
-  void balance();
 
   void apply(ConstVector v, Vector out) override;
   void apply_transposed(ConstVector u, Vector out) override;
@@ -58,6 +56,9 @@ class Coefficients final : public LinearMap {
   Buffer entries_, workspace_;
   Buffer row_scratch_, column_scratch_, probe_, image_;
 };
+
+// Sizes within this factor of each other are not worth evening out.
+inline constexpr double kEvenSizes = 16;
 
 // scaling = 1 / sizes, roughly; a multiple of the identity if they span less than `evenness`.
 void invert_sizes(ConstVector sizes, double evenness, Diagonal& scaling);

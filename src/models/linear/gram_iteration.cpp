@@ -23,6 +23,8 @@ class GramIteration final : public Way, private LinearMap {
     for (Index i = 0; i < a_.m; ++i) {
       weights[i] = dense_.row_norms[i] > 0 ? 1 / dense_.row_norms[i] : 0;
     }
+    // A factorisation costs about this many passes.
+    passes_ = 10 + static_cast<double>(a_.m) / (a_.m == a_.n ? 30 : 10);
     has_converged_ = false;
     return true;
   }
@@ -31,18 +33,21 @@ class GramIteration final : public Way, private LinearMap {
   bool correct(ConstVector f, double reduction, Vector d) override {
     constexpr double kDeepest = 3e-6;
     const KrylovGoal goal = goal_for(std::max(reduction, kDeepest));
-    bool is_converged = false;
+    KrylovResult result;
     if (dense_.op == Op::kPlain) {
       a_.rows.apply(f, rhs_);
-      is_converged = minres_.solve(*this, rhs_, solution_, goal).is_converged;
+      result = minres_.solve(*this, rhs_, solution_, goal);
       a_.apply_transposed(solution_, d);
     } else {
       a_.rows.apply(f, scaled_);
       a_.apply_transposed(scaled_, rhs_);
-      is_converged = minres_.solve(*this, rhs_, d, goal).is_converged;
+      result = minres_.solve(*this, rhs_, d, goal);
     }
-    has_converged_ = has_converged_ || is_converged;
-    return is_converged;
+    if (result.is_converged && !std::exchange(has_converged_, true)) {
+      const double share = share_of_digits(goal.tolerance);
+      passes_ = std::min(passes_, 1.5 * static_cast<double>(result.iterations + 2) / share);
+    }
+    return result.is_converged;
   }
 
   // Of a random vector, the iteration leaves the part that belongs to the small singular values.
@@ -55,11 +60,11 @@ class GramIteration final : public Way, private LinearMap {
   }
 
  private:
-  // At the rate that would reach rounding level for the price of a factorisation.
+  static double share_of_digits(double reduction) {
+    return std::log(reduction) / std::log(8 * kEpsilon);
+  }
   KrylovGoal goal_for(double reduction) const {
-    const double passes = 10 + static_cast<double>(a_.m) / (a_.m == a_.n ? 25 : 10);
-    const double share = std::log(reduction) / std::log(8 * kEpsilon);
-    return {reduction, static_cast<Index>(passes * share) + 2, true};
+    return {reduction, static_cast<Index>(passes_ * share_of_digits(reduction)) + 2, true};
   }
 
   void apply(ConstVector v, Vector out) override {
@@ -78,6 +83,7 @@ class GramIteration final : public Way, private LinearMap {
   Space space_;
   Minres minres_;
   Buffer scaled_, rhs_, solution_;
+  double passes_ = 0;  // The slowest rate that will do, as passes to reach rounding level.
   bool has_converged_ = false;
 };
 

@@ -2,6 +2,7 @@
 #include "linalg/lapack.h"
 #include "linalg/pivoted_qr.h"
 #include "local_model/factorization.h"
+#include "models/linear/balance.h"
 #include "models/linear/way.h"
 
 namespace rootward {
@@ -66,7 +67,7 @@ class OrthogonalDecomposition final : public Way {
       : Way(a), scaled_(a.m), reduced_(std::min(a.m, a.n)), projected_(std::min(a.m, a.n)) {}
 
   bool prepare() override {
-    a_.balance();
+    balance(a_);
     ++a_.context().evaluator.counts.factorizations;
     const Matrix balanced = whole_.reserve(a_.m, a_.n);
     a_.dense().op == Op::kPlain ? a_.scaled().copy_block(0, 0, balanced)
@@ -75,13 +76,7 @@ class OrthogonalDecomposition final : public Way {
     rank_ = whole_.rank();
     has_left_ = false;
     if (rank_ == a_.n || rank_ == 0) return true;
-    const Matrix right = right_.reserve(a_.n, rank_);
-    for (Index place = 0; place < a_.n; ++place) {
-      for (Index k = 0; k < rank_; ++k) {
-        right(whole_.column_at(place), k) = k <= place ? whole_.triangle()(k, place) : 0;
-      }
-    }
-    right_.factor_weighted(inverse(a_.columns, a_.n));
+    factor_right();
     return true;
   }
 
@@ -101,8 +96,8 @@ class OrthogonalDecomposition final : public Way {
       a_.rows.apply(f, scaled_);
       whole_.project(scaled_, reduced);
     }
+    whole_.back_substitute(reduced, d);
     if (rank_ == a_.n || rank_ == 0) {
-      whole_.back_substitute(reduced, d);
       a_.columns.apply(d, d);
     } else {
       right_.solve_transposed(reduced, d);
@@ -116,6 +111,24 @@ class OrthogonalDecomposition final : public Way {
   Index rank() const override { return rank_; }
 
  private:
+  // M is taken in the form [I N], where N says how the other columns depend on the first r. Cleared
+  // of rounding errors, which the user's units could magnify, N keeps its zeros.
+  void factor_right() {
+    const Matrix dependence = whole_.eliminate(rank_);
+    const Matrix right = right_.reserve(a_.n, rank_);
+    const double noise = a_.columns.is_uniform() ? 0 : 1e-13;
+    fill(view(right.data, a_.n * rank_), 0);
+    for (Index k = 0; k < rank_; ++k) right(whole_.column_at(k), k) = 1;
+    for (Index j = 0; j < dependence.columns; ++j) {
+      const double level = noise * max_abs(dependence.column(j));
+      for (Index k = 0; k < rank_; ++k) {
+        if (std::abs(dependence(k, j)) > level)
+          right(whole_.column_at(rank_ + j), k) = dependence(k, j);
+      }
+    }
+    right_.factor_weighted(inverse(a_.columns, a_.n));
+  }
+
   static Diagonal inverse(const Diagonal& scaling, Index size) {
     Diagonal result(size);
     result.set_uniform(1 / scaling[0]);
