@@ -2,7 +2,7 @@
 
 Every solver runs until the gradient's norm is below the same tolerance. SciPy's is stopped by a
 callback where its own test is on another norm. With --grid the problem is -Laplace u + exp(u) = g
-at n = 261,121, for the multilevel method; SciPy then takes about a minute.
+at n = 261,121, for the multilevel method.
 """
 
 import runpy
@@ -15,6 +15,8 @@ import numpy as np
 from scipy import optimize, special
 
 import rootward as rw
+
+PATIENCE = 15  # Seconds, after which L-BFGS-B is stopped; its time is then a lower bound.
 
 
 class Rosenbrock:
@@ -51,13 +53,14 @@ class Logistic:
 
 def scipy_solve(problem, tolerance, method, second):
     last = {}
+    deadline = time.process_time() + PATIENCE
 
     def grad(x):
         last["gradient"] = problem.grad(x)
         return last["gradient"]
 
     def stop(intermediate_result):
-        if np.linalg.norm(last["gradient"]) <= tolerance:
+        if np.linalg.norm(last["gradient"]) <= tolerance or time.process_time() > deadline:
             raise StopIteration
 
     options = {"gtol": tolerance, "maxiter": 10**5}
