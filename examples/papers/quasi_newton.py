@@ -172,18 +172,12 @@ def species(outputs: Any) -> Any:
     return np.clip(np.rint(outputs), 0, 2)
 
 
-def iris_network(seed: int) -> rw.Network:
-    """The paper's network, with PyTorch's start: uniform within 1 / sqrt(inputs)."""
-    network = rw.Network([4, 30, 30, 30, 30, 1], "tanh", bias="hidden", seed=seed)
-    network.parameters = network.parameters / 3**0.5
-    return network
-
-
 def iris(figure: Figure, seed: int = 8) -> Numbers:
     """Figure 5: final |F|, and the accuracy on the training and the test flowers."""
     X, y, X_test, y_test = split_iris(seed)
-    warm, network = iris_network(seed), iris_network(seed)
-    cold = rw.Network(warm.widths, bias="hidden", seed=seed)
+    warm, cold, network = (
+        rw.Network([4, 30, 30, 30, 30, 1], bias="hidden", seed=seed) for _ in range(3)
+    )
     warm.fit(X, y, method="newton", step_size=10**-1.5, rcond=1e-5, max_iterations=200)
     # The paper computes in single precision, where a pseudo-inverse is cut off at n epsilon.
     cut = warm.parameters.size * float(np.finfo(np.float32).eps)

@@ -44,9 +44,9 @@ class Judge:
 class Shallow:
     """The paper's model in NumPy, from the same start as rootward's."""
 
-    def __init__(self, X, y, width):
+    def __init__(self, X, y, width, seed):
         self.X, self.y = X, y
-        self.x0, self.v = np.split(rw.Network.shallow(X, y, width).parameters, [-width])
+        self.x0, self.v = np.split(rw.Network.shallow(X, y, width, seed=seed).parameters, [-width])
 
     def sums(self, x):
         return self.X @ x.reshape(self.v.size, -1).T
@@ -60,9 +60,9 @@ class Shallow:
 
 
 def ours(make, **keywords):
-    def prepare(X, y, width):
+    def prepare(X, y, width, seed):
         def run(judge):
-            network = make(X, y, width)
+            network = make(X, y, width, seed=seed)
             network.fit(X, y, residual_tolerance=judge.tolerance, **keywords)
             judge(network.predict(X) - y)
 
@@ -71,11 +71,11 @@ def ours(make, **keywords):
     return prepare
 
 
-def paper(X, y, width):
+def paper(X, y, width, seed):
     """Equation (14) with an explicit pseudo-inverse, updated in place."""
     from scipy.linalg.blas import dger
 
-    model = Shallow(X, y, width)
+    model = Shallow(X, y, width, seed)
 
     def run(judge):
         x, f = model.x0, model.residual(model.x0)
@@ -91,10 +91,10 @@ def paper(X, y, width):
 
 
 def scipy_dense(method, solver):
-    def prepare(X, y, width):
+    def prepare(X, y, width, seed):
         from scipy.optimize import least_squares
 
-        model = Shallow(X, y, width)
+        model = Shallow(X, y, width, seed)
         settings = dict.fromkeys(["ftol", "xtol", "gtol"], 1e-15)
         settings |= {"method": method, "tr_solver": solver, "jac": model.jacobian}
         return lambda judge: least_squares(lambda x: judge(model.residual(x)), model.x0, **settings)
@@ -103,7 +103,7 @@ def scipy_dense(method, solver):
 
 
 def scikit(solver, **settings):
-    def prepare(X, y, width):
+    def prepare(X, y, width, seed):
         from sklearn.neural_network import MLPRegressor
 
         # It gets the standardised inputs that rootward makes for itself.
@@ -118,7 +118,7 @@ def scikit(solver, **settings):
 
             endless = dict.fromkeys(["max_iter", "max_fun", "n_iter_no_change"], 10**8)
             whole = {"batch_size": len(y), "shuffle": False, "alpha": 0, "tol": 0}
-            network = Judged([width], activation="tanh", solver=solver, random_state=0)
+            network = Judged([width], activation="tanh", solver=solver, random_state=seed)
             network.set_params(**endless, **whole, **settings).fit(inputs, y)
 
         return run
@@ -126,8 +126,8 @@ def scikit(solver, **settings):
     return prepare
 
 
-def perceptron(X, _, width):
-    return rw.Network([X.shape[1], width, 1])
+def perceptron(X, _, width, seed):
+    return rw.Network([X.shape[1], width, 1], seed=seed)
 
 
 RACES = {
@@ -165,7 +165,7 @@ def first_converging_seed(settings):
     """The paper's iteration diverges on most data of this size, and could not be timed there."""
     for seed in range(40):
         X, y = make_data(settings, seed)
-        network = rw.Network.shallow(X, y, settings.width)
+        network = rw.Network.shallow(X, y, settings.width, seed=seed)
         if network.fit(X, y, residual_tolerance=1e-10, **PAPER).success:
             return seed
     return 0
@@ -174,7 +174,9 @@ def first_converging_seed(settings):
 def measure(settings):
     """The best of up to five runs of one contestant."""
     tolerance, contestants = next(race for race in RACES.values() if settings.only in race[1])
-    run = contestants[settings.only](*make_data(settings, settings.seed), settings.width)
+    run = contestants[settings.only](
+        *make_data(settings, settings.seed), settings.width, settings.seed
+    )
     times = []
     while len(times) < 5 and sum(times) < 2:
         judge, start = Judge(tolerance, settings.seconds), time.process_time()

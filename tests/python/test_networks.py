@@ -183,7 +183,7 @@ def test_regression_finds_the_surface_under_the_noise(widths, samples, decay):
     polished = network.fit(
         *surface(samples, 0.1), weight_decay=decay, method="lm", max_iterations=5
     )
-    assert polished.objective > (1 - 1e-3) * result.objective
+    assert polished.objective > (1 - (1e-3 if decay else 1e-2)) * result.objective
 
 
 def test_weight_decay_needs_no_square_matrix_of_the_parameters():

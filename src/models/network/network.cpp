@@ -73,9 +73,12 @@ Network::Network(std::span<const Index> widths, Activation activation, Biases bi
 void Network::initialize(std::uint64_t seed) {
   forget_units();
   const RandomStream random(seed);
+  // A small start gives smoother interpolants. The activations of slope 1/2 or less on average need
+  // a larger one, or the signal fades from layer to layer.
+  const bool is_steep =
+      activation_.kind == ActivationKind::kTanh || activation_.kind == ActivationKind::kSine;
   for (const Layer& layer : layers_) {
-    // LeCun's variance, 1 / inputs, keeps the signal's size from layer to layer.
-    const double bound = std::sqrt(3 / static_cast<double>(layer.inputs));
+    const double bound = std::sqrt((is_steep ? 1 : 3) / static_cast<double>(layer.inputs));
     for (Index i = layer.offset; i < layer.offset + layer.size(); ++i) {
       parameters_[i] = bound * (2 * random.uniform(i) - 1);
     }
