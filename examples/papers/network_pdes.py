@@ -181,7 +181,7 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     if arguments.subnetwork:
         print_header()
-        for each in CASES[::2]:
+        for each in (CASES[0], CASES[-1]):
             compare(each, INGREDIENTS, arguments.runs)
     else:
         main(arguments.folder, CASES, arguments.runs)

@@ -105,6 +105,13 @@ def _as_points(value: Any, name: str) -> Array:
     return np.ascontiguousarray(points if points.ndim == 2 else points.reshape(-1, 1))
 
 
+def _one_for_each(value: Any, name: str, count: int) -> Array:
+    """A column will do, since z is one in one dimension."""
+    values = as_real(value, f"the value of {name}")
+    column = values.shape == (count, 1)
+    return values[:, 0] if column else as_shape(values, f"the value of {name}", (count,))
+
+
 def _sampler(given: Any, name: str) -> Callable[[Array], Array]:
     """For a number, or a function of points that returns one number or one for each."""
     constant = None if callable(given) else as_shape(given, name, ())
@@ -113,7 +120,7 @@ def _sampler(given: Any, name: str) -> Callable[[Array], Array]:
         if constant is not None:
             return constant
         values = as_real(given(z.copy()), f"the value of {name}")
-        return as_shape(values, f"the value of {name}", (len(z),)) if values.ndim else values
+        return _one_for_each(values, name, len(z)) if values.ndim else values
 
     return sample
 
@@ -207,7 +214,7 @@ class _Model:
             # The solver probes beyond where the equation is defined, and copes with what it finds.
             with np.errstate(all="ignore"):
                 residual = equation(*point, *derivatives)
-            view(out, (t,))[:] = as_shape(residual, "the value of equation", (t,))
+            view(out, (t,))[:] = _one_for_each(residual, "equation", t)
 
         return self._pointer("rw_pde_equation_fn", "equation", equation, evaluate)
 
@@ -271,16 +278,20 @@ class PdeSolver(Solver):
         observe = (lambda _: callback(this.solution())) if callable(callback) else callback
         super().__init__(problem, x0, method=method, callback=observe, **keywords)
         start_at, start_at_guess = self._c_start, function("rw_pde_start")
-        self._c_start = lambda handle, n, x: (
-            start_at_guess(handle) if x is None else start_at(handle, n, x)
-        )
+        self._causes = causes = ["the solver has not been started"]
+
+        def start(handle: Any, n: Any, x: Any) -> int:
+            status: int = start_at_guess(handle) if x is None else start_at(handle, n, x)
+            causes[0] = last_error()
+            return status
+
+        self._c_start = start
 
     def solution(self) -> Solution:
         """The present network. Raises if the start failed, as it does for data that are NaN."""
-        cause = last_error()
         result = self.result()
         if np.isnan(result.residual_norm):
-            raise ValueError(cause if self.status else "the solver has not been started")
+            raise ValueError(self._causes[0])
         miss = ctypes.c_double()
         call("rw_solver_get_real", self.handle, "validation_residual", ctypes.byref(miss))
         ending = result.status, result.message, result

@@ -24,7 +24,7 @@ Context& dense_context(Context& context) {
 
 TwoLevel::TwoLevel(Context& context)
     : context_(dense_context(context)),
-      finisher_(context, FitStrategy::kGeodesic),
+      finisher_(context, FitStrategy::kCorrected),
       jacobian_(context.environment()),
       lsqr_(context.spaces),
       coarse_(context),

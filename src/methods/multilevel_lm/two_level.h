@@ -8,7 +8,7 @@ namespace rootward::multilevel_lm {
 
 // The multilevel Levenberg-Marquardt method of Calandra, Gratton, Riccietti and Vasseur: inexact
 // fine steps by CGLS alternate with steps on a coarse space. Inexact steps cannot show that a point
-// is a minimum, so once they have converged or stagnated, "lm" finishes and gives the verdict.
+// is a minimum, so once they have converged or stagnated, "auto" finishes and gives the verdict.
 class TwoLevel final : public Method, private LinearMap {
  public:
   explicit TwoLevel(Context& context);

@@ -158,13 +158,16 @@ double Collocation::relative_residual(const ShallowNetwork& network) {
   const double variation = std::min(norm(Vector(weighted).first(interior)), given[0] + given[1]);
   const double unit =
       std::max({variation, given[1], 1e-8 * std::min(std::abs(mean), whole[0] + whole[1])});
+  // An equation that does not respond to u here has no units in common with it.
+  bool responds = false;
+  for (Index k = 0; k < jets.all().columns; ++k)
+    responds |= max_abs(partials_.top(interior).column(k)) > 0;
+  const Sizes scales{std::max(given[0], responds ? kGentleFrequency * unit : 0), unit};
   double worst = 0;
   for (const int side : {0, 1}) {
     const double excess = misses[side] - 4 * kEpsilon * std::min(offsets[side], whole[side]);
     if (!(excess < kInfinity)) return kInfinity;
-    if (excess > 0)
-      worst = std::max(worst,
-                       excess / (side == 0 ? std::max(given[0], kGentleFrequency * unit) : unit));
+    if (excess > 0) worst = std::max(worst, excess / scales[side]);
   }
   return worst;
 }

@@ -68,13 +68,20 @@ class Search final : public Method {
 };
 
 void Search::start() {
+  const Options& options = context_.options;
+  if (!context_.evaluator.weighting.is_plain() || options.find(kResidualTolerance) ||
+      options.find(kGradientTolerance)) {
+    fail(Status::kInvalidArgument,
+         "this method would ignore weights, a loss, residual_tolerance and gradient_tolerance; it "
+         "reads validation_tolerance and boundary_weight");
+  }
   const PdeModel& model = session_.model;
   const ConstVector x0 = context_.progress.current.x;
   session_.start(x0);
   context_.evaluate_start();
   first_ = session_.network_at(x0);
   leader_ = {};
-  leader_.layout.seed = context_.options.integer(kLayoutSeed);
+  leader_.layout.seed = options.integer(kLayoutSeed);
   best_ = {first_, leader_.layout, session_.validate(first_)};
   // With nearly as many neurons as points, a fit would interpolate and miss in between.
   widest_ = std::min(model.neurons, model.training.size() * 3 / 4);
