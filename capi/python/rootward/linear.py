@@ -1,6 +1,6 @@
 """Linear systems of any shape and rank."""
 
-import contextlib
+import ctypes
 import math
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arrays import Array, as_matrix, as_real, as_vector
-from ._library import create
+from ._library import create, unchecked
 from ._signatures import ROOTWARD_COL_MAJOR, ROOTWARD_ROW_MAJOR
 from .problem import Function, Problem
 from .result import Result, Status
@@ -20,6 +20,8 @@ __all__ = ["LinearSystem", "solve_linear"]
 _SMALL_SPARSE_ORDER = 2000
 _NARROW_BAND = 100
 
+_get_int = unchecked("rw_solver_get_int")
+
 
 class LinearSystem(Problem):
     """A x = b, for a Solver. A is an array, a scipy.sparse matrix or a LinearOperator.
@@ -29,26 +31,28 @@ class LinearSystem(Problem):
     """
 
     def __init__(self, A: Any, b: ArrayLike, *, preconditioner: Any = None) -> None:
-        if not _is_sparse(A) and not hasattr(A, "matvec"):
-            if preconditioner is not None:
-                raise TypeError("a dense matrix takes no preconditioner")
-            matrix = as_matrix(A, "A")
-            m, n = matrix.shape
-            layout = ROOTWARD_ROW_MAJOR if matrix.flags.c_contiguous else ROOTWARD_COL_MAJOR
-            address = create("rw_linear_create_problem", m, n, matrix, layout, _right_side(b, m))
-            super().__init__(address, m, n, keep=[matrix])
-        else:
-            self._init_operator(A, b, preconditioner)
+        super().__init__(0, 0, 0)  # The callbacks must be made before the handle.
         self.is_roots = True
+        if _is_sparse(A) or hasattr(A, "matvec"):
+            self._as_parameter_.value = self._create_operator(A, b, preconditioner)
+        elif preconditioner is None:
+            self._as_parameter_.value = self._create_dense(as_matrix(A, "A"), b)
+        else:
+            raise TypeError("a dense matrix takes no preconditioner")
 
-    def _init_operator(self, A: Any, b: ArrayLike, preconditioner: Any) -> None:
+    def _create_dense(self, matrix: Array, b: ArrayLike) -> int:
+        self.m, self.n = m, n = matrix.shape
+        self.keep.append(matrix)
+        layout = ROOTWARD_ROW_MAJOR if matrix.flags.c_contiguous else ROOTWARD_COL_MAJOR
+        return create("rw_linear_create_problem", m, n, matrix, layout, _right_side(b, m))
+
+    def _create_operator(self, A: Any, b: ArrayLike, preconditioner: Any) -> int:
         if len(A.shape) != 2:
             raise ValueError(f"A has shape {A.shape}; expected a matrix, (rows, columns)")
-        m, n = A.shape
+        self.m, self.n = m, n = A.shape
         apply, apply_transposed = _products(A)
         if hasattr(preconditioner, "__matmul__"):
             preconditioner = preconditioner.__matmul__
-        super().__init__(0, m, n)
         callbacks = [
             self.vectors_callback("rw_linear_operator_fn", name, function, [given], returned)
             for name, function, given, returned in [
@@ -57,9 +61,7 @@ class LinearSystem(Problem):
                 ("preconditioner", preconditioner, n, n),
             ]
         ]
-        self._as_parameter_.value = create(
-            "rw_linear_create_operator_problem", m, n, *callbacks, _right_side(b, m)
-        )
+        return create("rw_linear_create_operator_problem", m, n, *callbacks, _right_side(b, m))
 
 
 def solve_linear(
@@ -80,8 +82,9 @@ def solve_linear(
         system = LinearSystem(A, b, preconditioner=preconditioner)
         solver = Solver(system, np.zeros(system.n) if x0 is None else x0, **options, **keywords)
         result = solver.solve()
-        with contextlib.suppress(ValueError):
-            result.rank = solver.get("rank")
+        rank = ctypes.c_int64()
+        if result.factorizations and not _get_int(solver.handle, b"rank", ctypes.byref(rank)):
+            result.rank = rank.value
         return result
 
     is_default = keywords.get("method") in (None, "auto") and "krylov_iterations" not in keywords

@@ -34,8 +34,10 @@ void Refinement::list_ways() {
     if (suits) attempts_.push_back({make});
   };
   if (a_.is_operator() && (std::min(a_.m, a_.n) >= kSmallestOperator || !a_.can_be_dense())) {
-    add_if(is_square && problem.preconditioner_solve == nullptr, make_minres);
-    add_if(is_square, make_gmres);
+    // Only GMRES uses a preconditioner.
+    const bool is_preconditioned = problem.preconditioner_solve != nullptr;
+    add_if(is_square, is_preconditioned ? make_gmres : make_minres);
+    add_if(is_square, is_preconditioned ? make_minres : make_gmres);
     add_if(problem.apply_transposed != nullptr, make_lsqr);
   }
   if (!a_.can_be_dense()) return;
