@@ -59,7 +59,7 @@ void store_jets(ConstVector z, Outputs outputs, double leak, Function function) 
   vectorized([=] {
     const double* input = z.data();
     const Index count = length(z);
-    const auto [value, first, second, third] = outputs;
+    const Outputs out = outputs;
     const double kept = 1 - leak;
     const double slope = leak;
 #pragma omp simd
@@ -67,10 +67,10 @@ void store_jets(ConstVector z, Outputs outputs, double leak, Function function) 
       const double at = input[i];
       const auto [jet0, jet1, jet2, jet3] = function(at);
       // Without a leak, an infinite z must not turn a finite limit into NaN.
-      value[i] = kept * jet0 + slope * select(slope > 0, at, 0);
-      if constexpr (kOrder >= 1) first[i] = kept * jet1 + slope;
-      if constexpr (kOrder >= 2) second[i] = kept * jet2;
-      if constexpr (kOrder >= 3) third[i] = kept * jet3;
+      out[0][i] = kept * jet0 + slope * select(slope > 0, at, 0);
+      if constexpr (kOrder >= 1) out[1][i] = kept * jet1 + slope;
+      if constexpr (kOrder >= 2) out[2][i] = kept * jet2;
+      if constexpr (kOrder >= 3) out[3][i] = kept * jet3;
     }
   });
 }

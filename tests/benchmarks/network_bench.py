@@ -104,7 +104,14 @@ def scipy_dense(method, solver):
 
 def scikit(solver, **settings):
     def prepare(X, y, width, seed):
+        import scipy.optimize
         from sklearn.neural_network import MLPRegressor
+
+        # L-BFGS would stop near |F| = 5e-3, by a test that MLPRegressor has no setting for.
+        minimize = scipy.optimize.minimize
+        scipy.optimize.minimize = lambda *arguments, options, **keywords: minimize(
+            *arguments, options=options | {"ftol": 0}, **keywords
+        )
 
         # It gets the standardised inputs that rootward makes for itself.
         inputs = (X - X.mean(axis=0)) / X.std(axis=0)
@@ -118,7 +125,9 @@ def scikit(solver, **settings):
 
             endless = dict.fromkeys(["max_iter", "max_fun", "n_iter_no_change"], 10**8)
             whole = {"batch_size": len(y), "shuffle": False, "alpha": 0, "tol": 0}
-            network = Judged([width], activation="tanh", solver=solver, random_state=seed)
+            network = Judged(
+                hidden_layer_sizes=[width], activation="tanh", solver=solver, random_state=seed
+            )
             network.set_params(**endless, **whole, **settings).fit(inputs, y)
 
         return run

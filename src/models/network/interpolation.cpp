@@ -70,7 +70,8 @@ class Interpolation final : public Method {
     if (status == Status::kContinue) return has_settled() ? accept_best() : status;
     Progress& progress = context_.progress;
     if (status == Status::kOk) {
-      if (has_tolerance_ || fits_within(progress.current, kHalfTheDigits)) return status;
+      if (has_tolerance_) return status;
+      if (!training_.contradiction && fits_within(progress.current, kHalfTheDigits)) return status;
       // The general test is relative to the terms of F, and huge weights make those huge.
       status = progress.give_up(
           Status::kStalled,
