@@ -23,7 +23,8 @@ class DerivativeCheck {
   // Along one direction that weighs every column alike; one evaluation if all is well.
   // `column_norms` are 0 for columns to leave out, and `sizes` are the scales of the unknowns.
   // `scratch` is overwritten.
-  Outcome along_a_direction(Jacobian& jacobian, const Point& point, ConstVector column_norms, ConstVector sizes, Point& scratch);
+  Outcome along_a_direction(Jacobian& jacobian, const Point& point, ConstVector column_norms,
+                            ConstVector sizes, Point& scratch);
 
   // Entry by entry, in two or more evaluations a column. For a gradient the point's f is its own
   // single row, and `jacobian` is null.
@@ -35,11 +36,13 @@ class DerivativeCheck {
 
  private:
   bool values_at(Point& scratch, Vector values);
+  double size_of_unknown(double x, ConstVector f) const;
   void difference_column(const Point& point, ConstVector f, Index column, Point& scratch);
 
   Context& context_;
   Buffer direction_;
   Buffer image_, other_side_, terms_, estimate_, uncertainty_;
+  Array<bool> is_repeated_;
 };
 
 }  // namespace rootward

@@ -2,7 +2,6 @@
 
 #include "iteration/derivative_check.h"
 
-
 namespace rootward {
 
 // What a least-squares method knows of the point where it has stopped.
@@ -29,10 +28,14 @@ class FitVerdict {
  private:
   enum class Side { kRises, kFalls, kUnchanged, kFlat, kUndefined };
 
-  double size(const FitState& state, Index j) const { return state.largest[j] > 0 ? state.largest[j] : 1; }
+  double size(const FitState& state, Index j) const {
+    return state.largest[j] > 0 ? state.largest[j] : 1;
+  }
   bool is_weak(const FitState& state, Index j) const;
-  Side explore(const FitState& state, Index global_column, double sign, int bisections, Point& scratch);
+  Side explore(const FitState& state, Index global_column, double sign, int bisections,
+               Point& scratch);
   Status judge_weak_columns(const FitState& state, Point& scratch);
+  bool is_repeatable(Jacobian& jacobian, const FitState& state, Point& scratch);
   double steepest_cosine(const FitState& state) const;
   double measure_noise(const FitState& state, Point& scratch);
 

@@ -84,13 +84,14 @@ bool RootTest::is_root_to_noise(const Point& point) {
   for (Index i = 0; i < length(f); ++i) has_passed_[i] = has_passed_[i] && !is_noisy(i);
 
   // Cancellation hides a few rows of a large system from any one direction. The later directions
-  // take their size from the start too, for a root near zero.
-  for (int attempt = 0; attempt < 6 && !all_passed(); ++attempt) {
+  // take their size from the start too, for a root near zero; the last are longer, for a row whose
+  // unknowns are small beside its other terms.
+  for (int attempt = 0; attempt < 8 && !all_passed(); ++attempt) {
     for (Index j = 0; j < length(probe_x_); ++j)
       probe_x_[j] = std::max(std::abs(point.x[j]), attempt < 3 ? 0 : std::abs(first_x_[j]));
     fill_with_pattern(context_.spaces.unknowns, 8 * round_ + attempt, direction_);
     multiply_entries(probe_x_, direction_, direction_);
-    scale(kNoiseReach, direction_, direction_);
+    scale(attempt < 6 ? kNoiseReach : 32 * kNoiseReach, direction_, direction_);
     for (Index j = 0; j < length(direction_); ++j) {
       const double reach = std::abs(direction_[j]);
       if (!context_.bounds.contains(j, point.x[j] - reach) ||

@@ -110,7 +110,11 @@ double Solver::get_number(const char* name, OptionType type) const {
 double Solver::get_real(const char* name) const { return get_number(name, OptionType::kReal); }
 
 Index Solver::get_int(const char* name) const {
-  return Options::to_integer(get_number(name, OptionType::kInt));
+  const double value = get_number(name, OptionType::kInt);
+  // A method's own results have no declared type.
+  if (value != std::trunc(value) || value < -0x1p63)
+    require_type(name, OptionType::kReal, OptionType::kInt, "get");
+  return Options::to_integer(value);
 }
 
 const char* Solver::get_string(const char* name) const {

@@ -4,23 +4,34 @@
 
 namespace rootward {
 
-PlainIteration::PlainIteration(Context& context, Rule rule, Linearization& linearization, RootTest& test)
-    : context_(context), rule_(rule), linearization_(linearization), test_(test), trial_(context.make_point()), change_(context.problem.n) {
+PlainIteration::PlainIteration(Context& context, Rule rule, Linearization& linearization,
+                               RootTest& test)
+    : context_(context),
+      rule_(rule),
+      linearization_(linearization),
+      test_(test),
+      trial_(context.make_point()),
+      change_(context.problem.n) {
   if (rule == Rule::kGradient && !linearization.jacobian().has_transpose()) {
-    fail(Status::kUnsupported, "method \"gradient\" needs the transposed product J' v; \"auto\" does not");
+    fail(Status::kUnsupported,
+         "method \"gradient\" needs the transposed product J' v; \"auto\" does not");
   }
 }
 
 void PlainIteration::start() {
   constexpr double kUsualHistory = 200;
   const Options& options = context_.options;
-  skips_jacobian_ = std::exchange(has_reusable_factors_, false) && options.flag(kReuseJacobian) && context_.problem.form != JacobianForm::kOperator;
+  skips_jacobian_ = std::exchange(has_reusable_factors_, false) && options.flag(kReuseJacobian) &&
+                    context_.problem.form != JacobianForm::kOperator;
   LinearizationPolicy policy;
   policy.is_exact = true;
   policy.rcond = options.real(kRcond);
   linearization_.restart(policy, skips_jacobian_);
-  const double history = rule_ == Rule::kBroyden ? options.find(kHistory).value_or(kUsualHistory) : 0;
-  broyden_.reserve(static_cast<Index>(history), linearization_.max_reduced_size());
+  const double history =
+      rule_ == Rule::kBroyden ? options.find(kHistory).value_or(kUsualHistory) : 0;
+  const Index longest_step = linearization_.is_wide() ? 0 : context_.problem.n;
+  broyden_.reserve(static_cast<Index>(history),
+                   std::max(longest_step, linearization_.max_reduced_size()));
   step_size_ = options.real(kStepSize);
   context_.evaluate_start();
   test_.start();
@@ -30,43 +41,72 @@ void PlainIteration::start() {
 
 Status PlainIteration::step() {
   Status status = advance();
-  while (status == Status::kContinue && (phase_ != Phase::kDirect || !context_.progress.has_uncounted_move())) status = advance();
+  while (status == Status::kContinue &&
+         (phase_ != Phase::kDirect || !context_.progress.has_uncounted_move()))
+    status = advance();
   has_reusable_factors_ = status == Status::kOk && (is_in_run_ || skips_jacobian_);
   return status;
 }
 
 Status PlainIteration::advance() {
   switch (phase_) {
-    case Phase::kDirect: return direct();
-    case Phase::kMove: return move();
-    case Phase::kExamine: return examine();
-    case Phase::kJudgeStart: break;
+    case Phase::kDirect:
+      return direct();
+    case Phase::kMove:
+      return move();
+    case Phase::kExamine:
+      return examine();
+    case Phase::kJudgeStart:
+      break;
   }
   phase_ = Phase::kDirect;
   return test_.judge_by_norm(context_.progress.current.merit);
 }
 
 Status PlainIteration::fail_evaluation() {
-  return context_.progress.give_up(Status::kEvaluationFailed, "%s, and this iteration cannot retreat; lower step_size, or use \"auto\"", context_.evaluator.fault().text());
+  return context_.progress.give_up(
+      Status::kEvaluationFailed,
+      "%s, and this iteration cannot retreat; lower step_size, or use \"auto\"",
+      context_.evaluator.fault().text());
 }
 
 Status PlainIteration::stall(const char* cause) {
   const Point& current = context_.progress.current;
-  if (!test_.has_tolerance() && test_.measure_terms(linearization_.jacobian(), current, true) && test_.is_root_to_noise(current)) {
+  if (!test_.has_tolerance() && test_.measure_terms(linearization_.jacobian(), current, true) &&
+      test_.is_root_to_noise(current)) {
     return test_.succeed();
   }
-  return context_.progress.give_up(Status::kStalled, "stalled at |F| = %.6g: %s; \"auto\" has ways out", context_.progress.best().merit, cause);
+  return context_.progress.give_up(Status::kStalled,
+                                   "stalled at |F| = %.6g: %s; \"auto\" has ways out",
+                                   context_.progress.best().merit, cause);
+}
+
+// The update needs the inner product of the steps. Wide reduced coordinates keep it; tall ones do
+// not, so there the step itself takes their place.
+void PlainIteration::make_euclidean(Vector direction) {
+  if (linearization_.is_wide()) return;
+  linearization_.expand(direction, change_);
+  copy(change_, direction);
+}
+
+// Puts that direction's step in change_, and returns its length.
+double PlainIteration::expand(ConstVector direction) {
+  if (linearization_.is_wide()) return linearization_.expand(direction, change_);
+  copy(direction, change_);
+  return context_.spaces.unknowns.norm(change_);
 }
 
 Status PlainIteration::direct() {
   const Point& current = context_.progress.current;
   if (is_in_run_ && !broyden_.is_full()) {
     linearization_.reduce(current.f, {}, broyden_.next());
+    make_euclidean(broyden_.next());
     broyden_.update();
-    if (!(linearization_.expand(broyden_.next(), change_) < kInfinity)) return stall("Broyden's update broke down");
+    if (!(expand(broyden_.next()) < kInfinity)) return stall("Broyden's update broke down");
     broyden_.commit();
   } else {
-    if (!skips_jacobian_ && !linearization_.evaluate(current.x, current.f, Accuracy::kForward)) return fail_evaluation();
+    if (!skips_jacobian_ && !linearization_.evaluate(current.x, current.f, Accuracy::kForward))
+      return fail_evaluation();
     if (!test_.measure_terms(linearization_.jacobian(), current, false)) return fail_evaluation();
     test_.renew(current);
     if (rule_ == Rule::kGradient) return direct_along_gradient();
@@ -77,8 +117,11 @@ Status PlainIteration::direct() {
     linearization_.aim(current.f, current.merit);
     const double size = linearization_.step_within(kInfinity, broyden_.first()).length;
     if (!(size > 0 && size < kInfinity)) return stall("the Jacobian offers no step");
-    broyden_.begin(linearization_.reduced_space(), step_size_);
-    linearization_.expand(broyden_.direction(), change_);
+    make_euclidean(broyden_.first());
+    broyden_.begin(
+        linearization_.is_wide() ? linearization_.reduced_space() : context_.spaces.unknowns,
+        step_size_);
+    expand(broyden_.direction());
     is_in_run_ = true;
     skips_jacobian_ = false;
   }
@@ -111,7 +154,8 @@ Status PlainIteration::move() {
   Progress& progress = context_.progress;
   const ConstVector x = progress.current.x;
   for (Index j = 0; j < length(x); ++j) trial_.x[j] = x[j] - change_[j];
-  if (context_.spaces.unknowns.all(std::ranges::equal(trial_.x, x))) return stall("the step no longer changes x");
+  if (context_.spaces.unknowns.all(std::ranges::equal(trial_.x, x)))
+    return stall("the step no longer changes x");
   if (!context_.spaces.unknowns.all(all_finite(trial_.x))) return stall("the step overflowed");
   trial_.merit = context_.evaluator.residual(trial_.x, trial_.f);
   if (std::isnan(step_size_) && !(trial_.merit < progress.current.merit)) {
@@ -135,8 +179,10 @@ Status PlainIteration::examine() {
   if (step <= 0x1p-20 * size && test_.measure_terms(linearization_.jacobian(), current, true)) {
     const double level = test_.level(current.f);
     const bool is_settled = level <= RootTest::kRounded || current.merit >= previous_norm_;
-    const bool is_regular = step <= 0x1p-36 * size && rule_ != Rule::kGradient && !linearization_.leaves_residual();
-    if (test_.is_small(level) && is_settled && test_.confirm(current, {is_fresh, is_regular})) return test_.succeed();
+    const bool is_regular =
+        step <= 0x1p-36 * size && rule_ != Rule::kGradient && !linearization_.leaves_residual();
+    if (test_.is_small(level) && is_settled && test_.confirm(current, {is_fresh, is_regular}))
+      return test_.succeed();
   }
   if (test_.snap_to_zero(change_, is_fresh)) return test_.succeed();
   phase_ = Phase::kDirect;

@@ -26,6 +26,8 @@ class PlainIteration {
   enum class Phase { kJudgeStart, kDirect, kMove, kExamine };
 
   Status advance();
+  void make_euclidean(Vector direction);
+  double expand(ConstVector direction);
   Status direct();
   Status direct_along_gradient();
   Status move();
