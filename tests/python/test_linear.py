@@ -139,9 +139,18 @@ def test_systems_too_large_to_be_dense(form):
     assert relative(result.x, x) < 1e-8
 
 
+def test_a_large_operator_with_unknowns_in_wild_units():
+    n = 5000
+    units = 10 ** np.random.default_rng(3).uniform(-12, 12, n)
+    a = second_difference(n) + 2 * sparse.eye(n)
+    result = rw.solve_linear(aslinearoperator(a @ sparse.diags(units)), a @ np.ones(n))
+    assert result.success
+    assert relative(result.x * units, np.ones(n)) < 1e-13
+
+
 def test_a_singular_operator_that_is_not_symmetric():
     n = 5000
-    a = sparse.block_diag([np.array([[1.0, 1], [0, 0]])] + [sparse.eye(n - 2)])
+    a = sparse.block_diag([np.array([[1.0, 1], [0, 0]]), sparse.eye(n - 2)])
     result = rw.solve_linear(aslinearoperator(a), a @ np.ones(n))
     assert result.success
     assert np.allclose(result.x, 1, rtol=1e-13)

@@ -44,6 +44,11 @@ Coefficients::Coefficients(Context& context)
 
 void Coefficients::start() {
   collected_.stored = {};
+  column_peaks_.resize(0);
+  drop_scaling();
+}
+
+void Coefficients::drop_scaling() {
   rows.set_uniform(1);
   columns.set_uniform(1);
 }
@@ -149,9 +154,12 @@ double Coefficients::estimate_norm(int iterations) {
 void Coefficients::equilibrate() {
   const DenseCoefficients& a = dense();
   invert_sizes(a.row_norms, kEvenSizes, rows);
-  for (Index i = 0; i < m; ++i) row_scratch_[i] = rows[i];
-  weighted_row_peaks(a.stored, flipped(a.op), row_scratch_, column_scratch_);
-  invert_sizes(column_scratch_, kEvenSizes, columns);
+  if (length(column_peaks_) == 0) {
+    column_peaks_.resize(n);
+    for (Index i = 0; i < m; ++i) row_scratch_[i] = rows[i];
+    weighted_row_peaks(a.stored, flipped(a.op), row_scratch_, column_peaks_);
+  }
+  invert_sizes(column_peaks_, kEvenSizes, columns);
 }
 
 void Coefficients::apply(ConstVector v, Vector out) {
@@ -167,7 +175,7 @@ void Coefficients::apply_transposed(ConstVector u, Vector out) {
   columns.apply(out, out);
 }
 
-// An operator's columns are never scaled.
+// With a preconditioner the columns are not scaled.
 void Coefficients::precondition(ConstVector v, Vector out) {
   const rw_preconditioner_solve_fn solve = context_.problem.preconditioner_solve;
   if (solve == nullptr) return copy(v, out);

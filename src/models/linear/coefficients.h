@@ -20,6 +20,7 @@ class Coefficients final : public LinearMap {
 
   // Forgets the scaling, and what was learnt of an operator.
   void start();
+  void drop_scaling();
   Context& context() const { return context_; }
   bool is_operator() const { return !system_.dense.exists(); }
   // Whether the entries are at hand, or few enough to be collected.
@@ -54,6 +55,7 @@ class Coefficients final : public LinearMap {
   const LinearSystem& system_;
   DenseCoefficients collected_;
   Buffer entries_, workspace_;
+  Buffer column_peaks_;  // Empty until they are measured.
   Buffer row_scratch_, column_scratch_, probe_, image_;
 };
 

@@ -4,16 +4,18 @@
 namespace rootward {
 namespace {
 
+// Estimated norms are rough, so only those that differ by this much are evened out.
+constexpr double kWild = 1e4;
+
 class KrylovWay : public Way {
  protected:
   explicit KrylovWay(Coefficients& a) : Way(a), spaces_(a.context().spaces), scaled_(a.m) {}
 
-  // The estimates are rough, so only rows of wildly different sizes are evened out.
   void scale_rows() {
-    a_.rows.set_uniform(1);
+    a_.drop_scaling();
     a_.estimate_row_norms(Op::kPlain, scaled_);
     const double largest = max_abs(scaled_);
-    invert_sizes(scaled_, 1e4, a_.rows);
+    invert_sizes(scaled_, kWild, a_.rows);
     if (a_.rows.is_uniform() && largest > 1e-50 && largest < 1e50) a_.rows.set_uniform(1);
   }
   KrylovGoal goal_for(double reduction) const {
@@ -49,11 +51,19 @@ class MinresWay final : public KrylovWay {
 // another way could do better.
 class GmresWay final : public KrylovWay {
  public:
-  explicit GmresWay(Coefficients& a) : KrylovWay(a), gmres_(spaces_.unknowns, kBasis) {}
+  GmresWay(Coefficients& a, bool scales_columns)
+      : KrylovWay(a), scales_columns_(scales_columns), gmres_(spaces_.unknowns, kBasis) {}
 
   bool prepare() override {
-    scale_rows();
     is_regular_ = false;
+    if (scales_columns_) {
+      a_.drop_scaling();
+      a_.estimate_row_norms(Op::kTranspose, scaled_);
+      invert_sizes(scaled_, kWild, a_.columns);
+      if (a_.columns.is_uniform()) return false;
+    } else {
+      scale_rows();
+    }
     if (a_.context().problem.apply_transposed == nullptr && !a_.can_be_dense()) return true;
     Buffer solution(a_.n);
     Buffer image(a_.n);
@@ -69,7 +79,9 @@ class GmresWay final : public KrylovWay {
     a_.rows.apply(f, scaled_);
     // The residual that GMRES updates cannot fall much further.
     const KrylovGoal goal = goal_for(std::max(reduction, 1e-13));
-    return gmres_.solve(a_, scaled_, d, goal).residual <= std::sqrt(goal.tolerance);
+    const double left = gmres_.solve(a_, scaled_, d, goal).residual;
+    a_.columns.apply(d, d);
+    return left <= std::sqrt(goal.tolerance);
   }
   Knowledge knowledge() const override {
     return is_regular_ ? Knowledge::kFullRowRank : Knowledge::kNothing;
@@ -78,6 +90,7 @@ class GmresWay final : public KrylovWay {
  private:
   static constexpr Index kBasis = 40;
 
+  bool scales_columns_;
   Gmres gmres_;
   bool is_regular_ = false;
 };
@@ -125,7 +138,10 @@ class LsqrWay final : public KrylovWay {
 }  // namespace
 
 std::unique_ptr<Way> make_minres(Coefficients& a) { return std::make_unique<MinresWay>(a); }
-std::unique_ptr<Way> make_gmres(Coefficients& a) { return std::make_unique<GmresWay>(a); }
+std::unique_ptr<Way> make_gmres(Coefficients& a) { return std::make_unique<GmresWay>(a, false); }
+std::unique_ptr<Way> make_gmres_on_even_columns(Coefficients& a) {
+  return std::make_unique<GmresWay>(a, true);
+}
 std::unique_ptr<Way> make_lsqr(Coefficients& a) { return std::make_unique<LsqrWay>(a); }
 
 }  // namespace rootward

@@ -38,7 +38,10 @@ void Refinement::list_ways() {
     const bool is_preconditioned = problem.preconditioner_solve != nullptr;
     add_if(is_square, is_preconditioned ? make_gmres : make_minres);
     add_if(is_square, is_preconditioned ? make_minres : make_gmres);
-    add_if(problem.apply_transposed != nullptr, make_lsqr);
+    const bool has_transpose = problem.apply_transposed != nullptr;
+    add_if(is_square && has_transpose && !is_preconditioned && !a_.can_be_dense(),
+           make_gmres_on_even_columns);
+    add_if(has_transpose, make_lsqr);
   }
   if (!a_.can_be_dense()) return;
   add_if(!a_.is_operator() && a_.m <= a_.n && a_.m >= kSmallestIteration, make_gram_iteration);
@@ -131,6 +134,10 @@ void Refinement::begin_rounds() {
 Status Refinement::correct() {
   const Point& from = current_.point;
   const bool has_converged = way().correct(from.f, verdict_.reduction(current_), change_);
+  if (!has_converged && run_.rounds == 0 && a_.can_be_dense()) {
+    run_.phase = Phase::kAbandon;
+    return Status::kContinue;
+  }
   for (Index j = 0; j < a_.n; ++j) trial_.point.x[j] = from.x[j] - change_[j];
   verdict_.measure(trial_);
 

@@ -52,6 +52,7 @@ std::unique_ptr<Way> make_orthogonal_decomposition(Coefficients& a);
 // For an operator.
 std::unique_ptr<Way> make_minres(Coefficients& a);
 std::unique_ptr<Way> make_gmres(Coefficients& a);
+std::unique_ptr<Way> make_gmres_on_even_columns(Coefficients& a);
 std::unique_ptr<Way> make_lsqr(Coefficients& a);
 
 }  // namespace rootward
