@@ -50,7 +50,7 @@ class Array {
   void grow(Index size) {
     constexpr std::size_t kCacheLine = 64;
     const auto count = static_cast<std::size_t>(size);
-    const std::size_t padded = count + kCacheLine / sizeof(T);
+    const std::size_t padded = count + (kCacheLine + sizeof(T) - 1) / sizeof(T);
     block_ = std::make_unique_for_overwrite<T[]>(padded);
     void* start = block_.get();
     std::size_t bytes = padded * sizeof(T);

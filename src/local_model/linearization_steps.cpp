@@ -101,7 +101,8 @@ std::optional<Measure> Linearization::search_damping(double radius, Vector d) {
     if (!(high > 0 && high < kInfinity)) return std::nullopt;
     (is_too_long ? low : high) = damping;
     damping += (measure.length / radius - 1) * square(measure.length) / measure.slope;
-    if (!(damping > low && damping < high)) {
+    // On a singular matrix the slope can be rounding alone, and the iteration then creeps.
+    if (!(damping > low && damping < high) || trial >= 10) {
       damping = !has_tried_zero && low == 0 ? 0 : std::max(std::sqrt(low) * std::sqrt(high), high / 1000);
     }
   }
