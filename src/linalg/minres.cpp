@@ -4,7 +4,12 @@
 namespace rootward {
 
 Minres::Minres(const Space& space)
-    : space_(space), previous_(space.size()), current_(space.size()), next_(space.size()), older_search_(space.size()), search_(space.size()) {}
+    : space_(space),
+      previous_(space.size()),
+      current_(space.size()),
+      next_(space.size()),
+      older_search_(space.size()),
+      search_(space.size()) {}
 
 bool Minres::suits(LinearMap& a) {
   fill_with_pattern(space_, 1, previous_);
@@ -26,8 +31,10 @@ KrylovResult Minres::solve(LinearMap& a, ConstVector b, Vector x, const KrylovGo
 
   double coupling = 0;  // The Lanczos subdiagonal.
   double remaining = initial;
+  double largest_pivot = 0;
   double cosine = 1, sine = 0, older_cosine = 1, older_sine = 0;
-  while (result.residual > goal.tolerance && !goal.is_out_of_reach(result.residual, result.iterations)) {
+  while (result.residual > goal.tolerance &&
+         !goal.is_out_of_reach(result.residual, result.iterations)) {
     a.apply(current_, next_);
     const double diagonal = space_.dot(current_, next_);
     const Vector v = current_, v_old = previous_, v_new = next_, w = search_, w_new = older_search_;
@@ -41,6 +48,9 @@ KrylovResult Minres::solve(LinearMap& a, ConstVector b, Vector x, const KrylovGo
     const double unrotated = cosine * diagonal - sine * older_cosine * coupling;
     const double pivot = std::hypot(unrotated, next_coupling);
     if (!(pivot > 0 && pivot < kInfinity)) break;
+    // This is |A r| / |r|. Once r lies in the null space, further steps would only blow x up.
+    largest_pivot = std::max(largest_pivot, pivot);
+    if (square(unrotated) + square(cosine * next_coupling) <= 1e-15 * square(largest_pivot)) break;
     older_cosine = std::exchange(cosine, unrotated / pivot);
     older_sine = std::exchange(sine, next_coupling / pivot);
 

@@ -30,11 +30,14 @@ void substitute_transposed(MatrixView<float> lu, double* v) {
 
 }  // namespace
 
-// The ratio of the fourth moment of the singular values to the square of the second is 1 for an
-// orthogonal matrix, 2 for a random one, and log(condition) when they are spread over many decades.
-bool suits_float(LinearMap& a, ConstVector direction, ConstVector image, Vector scratch) {
+// The fourth moment of the singular values over the square of the second.
+double singular_spread(LinearMap& a, ConstVector direction, ConstVector image, Vector scratch) {
   a.apply_transposed(image, scratch);
-  return square(norm(scratch) * norm(direction) / square(norm(image))) <= 8;
+  return square(norm(scratch) * norm(direction) / square(norm(image)));
+}
+
+bool suits_float(LinearMap& a, ConstVector direction, ConstVector image, Vector scratch) {
+  return singular_spread(a, direction, image, scratch) <= kWidestFloatSpread;
 }
 
 MixedLu::MixedLu(Index order, Vector storage)

@@ -10,8 +10,12 @@ enum class Precision { kFloat, kDouble };
 // Below this order the products that choose float32 cost more than it can save.
 inline constexpr Index kSmallestFloatOrder = 96;
 
-// Whether a float32 LU of A promises a useful inverse, at one product. image = A direction, for a
-// random direction.
+// How far apart A's singular values lie, at one product: 1 for an orthogonal matrix, 2 for a random
+// one, and about log(condition) when they cover many decades. image = A direction, for a random
+// direction.
+double singular_spread(LinearMap& a, ConstVector direction, ConstVector image, Vector scratch);
+// Up to this spread a float32 LU promises a useful inverse.
+inline constexpr double kWidestFloatSpread = 8;
 bool suits_float(LinearMap& a, ConstVector direction, ConstVector image, Vector scratch);
 
 // The LU factors of a scaled square matrix, in either precision.

@@ -1,13 +1,10 @@
 #include "local_model/dense_square_solver.h"
 
-#include "linalg/lapack.h"
-
 namespace rootward {
 namespace {
 
 // Below this order the products that choose a cheaper way cost more than they can save.
 constexpr Index kSmallestChoice = 32;
-constexpr Index kSmallestFloat = 96;
 constexpr Index kKrylovSteps = 12;
 
 }  // namespace
@@ -18,13 +15,13 @@ DenseSquareSolver::DenseSquareSolver(ScaledSystem& system, Evaluator& evaluator,
       evaluator_(evaluator),
       jacobian_(jacobian),
       factors_{storage.data(), system.n(), system.n()},
-      pivots_(system.n()),
+      lu_(system.n(), storage),
       probe_(system.n()) {
   if (system.n() <= GaussJordan::kLargestOrder) small_.emplace(system.n());
   if (system.n() < kSmallestChoice) return;
+  if (system.n() >= kSmallestFloatOrder) gradients_.emplace(system.n(), storage);
   gmres_.emplace(system.spaces.unknowns, kKrylovSteps);
   for (Buffer* vector : {&inverse_diagonal_, &direction_, &image_}) vector->resize(system.n());
-  narrowed_.resize(system.n());
 }
 
 void DenseSquareSolver::restart(bool is_exact) {
@@ -40,9 +37,7 @@ void DenseSquareSolver::invert_diagonal() {
   }
 }
 
-// One product with a random vector shows how far A is from its diagonal. A second gives the ratio
-// of the fourth moment of the singular values to the square of the second: 1 for an orthogonal
-// matrix, 2 for a random one, and log(condition) when they are spread over many decades.
+// One product with a random vector shows how far A is from its diagonal.
 DenseSquareSolver::Way DenseSquareSolver::choose() {
   invert_diagonal();
   fill_with_pattern(reduced_space(), 0, probe_);
@@ -51,17 +46,16 @@ DenseSquareSolver::Way DenseSquareSolver::choose() {
   const double probe_length = norm(probe_);
   add_scaled(-1, image_, probe_);
   if (norm(probe_) <= 0.35 * probe_length) return Way::kKrylov;
-  if (system_.n() < kSmallestFloat) return Way::kDouble;
-  apply_transposed(image_, probe_);
-  const double spread = square(norm(probe_) * norm(direction_) / square(norm(image_)));
-  return spread <= 8 ? Way::kFloat : Way::kDouble;
+  if (system_.n() < kSmallestFloatOrder) return Way::kDouble;
+  const double spread = singular_spread(*this, direction_, image_, probe_);
+  if (spread <= 1.7) return Way::kGradients;
+  return spread <= kWidestFloatSpread ? Way::kFloat : Way::kDouble;
 }
 
 // True only if the factors solve a random system to two digits.
 bool DenseSquareSolver::factor_in_float() {
   ++evaluator_.counts.factorizations;
-  jacobian_.scaled(system_.rows, system_.columns).copy_block(0, 0, float_factors());
-  if (!factor_lu(float_factors(), pivots_)) return false;
+  if (!lu_.factor(jacobian_.scaled(system_.rows, system_.columns), Precision::kFloat)) return false;
   fill_with_pattern(reduced_space(), 1, probe_);
   copy(probe_, direction_);
   solve_in_place(direction_);
@@ -75,20 +69,16 @@ bool DenseSquareSolver::factor() {
   if (way_ == Way::kFloat && factor_in_float()) return true;
   way_ = Way::kDouble;
   ++evaluator_.counts.factorizations;
-  jacobian_.scaled(system_.rows, system_.columns).copy_block(0, 0, factors_);
-  if (!is_inline()) return factor_lu(factors_, pivots_);
+  const ScaledMatrix scaled = jacobian_.scaled(system_.rows, system_.columns);
+  if (!is_inline()) return lu_.factor(scaled, Precision::kDouble);
+  scaled.copy_block(0, 0, factors_);
   small_->factor(factors_.data, jacobian_.op() == Op::kTranspose);
   return true;
 }
 
 void DenseSquareSolver::solve_in_place(Vector v) {
   if (is_inline()) return small_->solve(v.data(), v.data());
-  if (way_ == Way::kDouble) return solve_lu(factors_, pivots_, jacobian_.op(), v);
-  const double peak = std::max(max_abs(v), 1e-300);
-  const double inverse = 1 / peak;
-  for (Index j = 0; j < length(v); ++j) narrowed_[j] = static_cast<float>(v[j] * inverse);
-  solve_lu(float_factors(), pivots_, jacobian_.op(), narrowed_);
-  for (Index j = 0; j < length(v); ++j) v[j] = peak * narrowed_[j];
+  lu_.solve(jacobian_.op(), v);
 }
 
 std::optional<Measure> DenseSquareSolver::solve(ScaledResidual& g, Vector d) {
@@ -96,16 +86,26 @@ std::optional<Measure> DenseSquareSolver::solve(ScaledResidual& g, Vector d) {
   if (way_ == Way::kKrylov) {
     invert_diagonal();
     is_ready_ = gmres_->solve(*this, g.values(), d, {1e-2, kKrylovSteps, true}).is_converged;
-    if (!is_ready_) way_ = system_.n() < kSmallestFloat ? Way::kDouble : Way::kFloat;
+    if (!is_ready_) way_ = system_.n() < kSmallestFloatOrder ? Way::kDouble : Way::kFloat;
   }
-  if (!is_ready_) is_ready_ = factor();
-  if (!is_ready_) return std::nullopt;
+  if (way_ == Way::kGradients && !std::exchange(is_ready_, true)) {
+    gradients_->load(jacobian_.scaled(system_.rows, system_.columns));
+  }
   reduce(g, d);
   return measure(d);
 }
 
 void DenseSquareSolver::reduce(ScaledResidual& g, Vector d) {
   if (way_ == Way::kKrylov) return gmres_->apply_inverse(*this, g.values(), d);
+  if (way_ == Way::kGradients) {
+    // A run makes about ten solves, and an LU costs about 5 sqrt(n) iterations.
+    const auto affordable = static_cast<Index>(std::sqrt(static_cast<double>(system_.n())) / 2);
+    if (gradients_->solve(jacobian_.op(), g.values(), d, {0.03, affordable, true})) return;
+    way_ = Way::kFloat;
+    is_ready_ = false;
+  }
+  if (!is_ready_) is_ready_ = factor();
+  if (!is_ready_) return fill(d, kNaN);
   g.write_values(d);
   solve_in_place(d);
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "linalg/float_cg.h"
+#include "linalg/mixed_lu.h"
 #include "linalg/small_lu.h"
 #include "local_model/dense_jacobian.h"
 #include "local_model/factorization.h"
@@ -7,7 +9,7 @@
 namespace rootward {
 
 // Solves with a dense square A in the cheapest way that works. Broyden's update repairs an
-// approximate inverse, so a few GMRES steps or a float32 LU often serve.
+// approximate inverse, so a few Krylov steps or a float32 LU often serve.
 class DenseSquareSolver final : public SquareSolver, private LinearMap {
  public:
   // `storage` has room for A.
@@ -23,7 +25,7 @@ class DenseSquareSolver final : public SquareSolver, private LinearMap {
 
  private:
   // Within one solve the choice only moves down this list.
-  enum class Way { kUndecided, kKrylov, kFloat, kDouble };
+  enum class Way { kUndecided, kKrylov, kGradients, kFloat, kDouble };
 
   void apply(ConstVector v, Vector out) override { system_.apply(v, out); }
   void apply_transposed(ConstVector u, Vector out) override { system_.apply_transposed(u, out); }
@@ -37,21 +39,18 @@ class DenseSquareSolver final : public SquareSolver, private LinearMap {
   bool factor_in_float();
   bool factor();
   void solve_in_place(Vector v);
-  MatrixView<float> float_factors() const {
-    return {reinterpret_cast<float*>(factors_.data), factors_.rows, factors_.rows};
-  }
 
   Evaluator& evaluator_;
   const DenseJacobian& jacobian_;
   Matrix factors_;
-  Array<std::int32_t> pivots_;
+  MixedLu lu_;
   Way way_ = Way::kDouble;
   bool is_ready_ = false;
   bool is_exact_ = false;
   std::optional<GaussJordan> small_;
   std::optional<Gmres> gmres_;
+  std::optional<FloatCg> gradients_;
   Buffer inverse_diagonal_, probe_, direction_, image_;
-  Array<float> narrowed_;
 };
 
 }  // namespace rootward

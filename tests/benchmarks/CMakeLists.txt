@@ -73,3 +73,5 @@ foreach(peers peers_found peers_left_out)
 endforeach()
 set_property(SOURCE main.cpp PROPERTY COMPILE_DEFINITIONS
   PEERS_FOUND="${peers_found}" PEERS_LEFT_OUT="${peers_left_out}")
+
+add_subdirectory(minimization)

@@ -67,7 +67,8 @@ Status Fit::rule_out_saddle() {
   const auto has_moved = [&](Index j) { return x[j] != x0_[j] || bounds.blocks(j, x[j], -gradient[j]); };
   if (candidate_.merit == kInfinity && has_full_rank && unknowns.all_of(has_moved)) return Status::kOk;
 
-  if (std::abs(progress.current.merit / candidate_.merit - 1) <= std::max(1e-9, 16 * rounding_)) {
+  if (candidate_.merit < kInfinity &&
+      std::abs(progress.current.merit / candidate_.merit - 1) <= std::max(1e-9, 16 * rounding_)) {
     progress.move_to(candidate_);
     progress.gradient_norm = candidate_gradient_norm_;
     return Status::kOk;

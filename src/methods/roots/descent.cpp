@@ -177,7 +177,8 @@ RootDescent::Phase RootDescent::evaluate() {
   if (test_.has_tolerance()) return after_trial();
   test_.remember(context_.progress.current.x);
   x_size_ = region_.scaled_size_of_x();
-  if (correction_ > kNear) has_local_terms_ = false;
+  if (correction_ > 1e-3 || travelled_ == correction_)
+    has_local_terms_ = has_local_terms_ && correction_ <= kNear;
   return Phase::kSnap;
 }
 
@@ -203,7 +204,8 @@ RootDescent::Phase RootDescent::correct() {
 // With the next correction in hand: is the iterate a root, with nothing more to gain?
 RootDescent::Phase RootDescent::examine() {
   const Point& current = context_.progress.current;
-  if (correction_ <= kNear && !has_local_terms_) {
+  if ((correction_ <= kNear || (region_.best() <= 1e-10 && correction_ <= 1e-3)) &&
+      !has_local_terms_) {
     if (!test_.measure_terms(linearization_.jacobian(), current, true)) return Phase::kEnded;
     has_local_terms_ = true;
   }
