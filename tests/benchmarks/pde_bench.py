@@ -1,8 +1,8 @@
 """Times rootward.pde beside SciPy's solve_bvp, and prints Markdown tables.
 
 Usage: python tests/benchmarks/pde_bench.py
-It needs rootward and SciPy. Times are CPU times; use one thread. Both solvers get the equation alone,
-without derivatives. The RMSE is taken at 2000 random points.
+It needs rootward and SciPy. Times are CPU times; use one thread. Neither solver is given
+derivatives. The RMSE is taken at 2000 random points.
 """
 
 import time
@@ -14,7 +14,7 @@ from scipy.integrate import solve_bvp
 
 import rootward as rw
 
-THETA = 3.373507764285893  # The smaller root of t = sqrt(6) cosh(t / 4).
+THETA = 3.373507764285891  # The smaller root of t = sqrt(6) cosh(t / 4).
 
 # Name: u'' as a function of (x, u, u'), and the solution on (0, 1).
 ORDINARY = {

@@ -38,7 +38,7 @@ def least_squares(
 
 
 def grouped_solver(f: Function, x0: ArrayLike, groups: ArrayLike, **keywords: Any) -> Solver:
-    """The Solver behind least_squares(f, x0, groups=groups, ...), to step or to read counts from."""
+    """The Solver behind least_squares(f, x0, groups=groups, ...), to step or read counts from."""
     x0, labels = as_vector(x0, "x0"), _integers(groups, "groups")
     described = take_keywords(keywords, equations_problem)
     problem = equations_problem("least_squares", f, x0, keywords.get("bounds"), **described)

@@ -125,6 +125,8 @@ void Collocation::jacobian(const ShallowNetwork& network, ConstVector weights, M
   network.differentiate(points_.unit.all(), weighted, out);
 }
 
+// Inside, the mean magnitude is what bounds the error, since up to three dimensions a Green's
+// function is square-integrable; and a corner or a jump in the data does not dominate it.
 // The data are the right-hand side of the linearised equation. The sizes of its terms would not do:
 // an equation with no solution can be met to any share of those, by a u that is large enough.
 double Collocation::relative_residual(const ShallowNetwork& network) {
@@ -140,8 +142,11 @@ double Collocation::relative_residual(const ShallowNetwork& network) {
   const Values weights = row_weights(1);
   Values weighted(size());
   const auto sizes_of = [&](auto entry) {
+    double inside = 0;
     for (Index i = 0; i < size(); ++i) weighted[i] = weights[i] * entry(i);
-    return Sizes{norm(Vector(weighted).first(interior)), norm(Vector(weighted).subspan(interior))};
+    for (Index i = 0; i < interior; ++i)
+      inside += std::sqrt(points_.shares[i]) * std::abs(weighted[i]);
+    return Sizes{inside, norm(Vector(weighted).subspan(interior))};
   };
   Values data = residual_;
   for (Index k = 0; k < jets.all().columns; ++k) {

@@ -1,9 +1,12 @@
 #include "models/collocation/grading.h"
 
+#include <map>
+
+#include "linalg/vectors.h"
+
 namespace rootward::collocation {
 namespace {
 
-constexpr double kCoarsest = 0.25;
 constexpr double kFinest = 1e-8;
 
 // (e^x - 1) / x.
@@ -25,6 +28,7 @@ Grading::Grading(Values positions, Values scales)
     shares_[i + 1] = shares_[i] + gap(i) / mean;
   }
   const double total = shares_[last];
+  spacing_per_scale_ = total;
   for (double& share : shares_) share /= total;
   for (double& spacing : spacings_) spacing *= total;
 }
@@ -45,6 +49,30 @@ Grading Grading::following(ConstVector positions, ConstMatrix jets) {
   }
   nodes.push_back(1);
   scales.push_back(kCoarsest);
+  return {std::move(nodes), std::move(scales)};
+}
+
+Grading Grading::refined(ConstVector positions, ConstVector misses) const {
+  const double worst = max_abs(misses);
+  std::map<double, double> scale_at;
+  for (Index i = 0; i < length(positions_); ++i)
+    scale_at[positions_[i]] = spacings_[i] / spacing_per_scale_;
+  for (Index i = 0; i < length(positions); ++i) {
+    if (std::abs(misses[i]) < 0.5 * worst) continue;
+    const Index k = std::upper_bound(positions_.begin() + 1, positions_.end() - 1, positions[i]) -
+                    positions_.begin() - 1;
+    const double scale =
+        std::lerp(spacings_[k], spacings_[k + 1],
+                  (positions[i] - positions_[k]) / (positions_[k + 1] - positions_[k])) /
+        spacing_per_scale_;
+    scale_at[positions[i]] = std::max(scale / 16, kFinest);
+  }
+  Values nodes;
+  Values scales;
+  for (const auto& [node, scale] : scale_at) {
+    nodes.push_back(node);
+    scales.push_back(scale);
+  }
   return {std::move(nodes), std::move(scales)};
 }
 

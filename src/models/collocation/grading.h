@@ -15,18 +15,24 @@ class Grading {
   // For a solution with these jets at increasing positions.
   static Grading following(ConstVector positions, ConstMatrix jets);
 
+  // This one, made finer where the misses at these increasing positions are largest.
+  Grading refined(ConstVector positions, ConstVector misses) const;
+
   bool is_uniform() const { return positions_.size() == 2; }
   // The map, continued straight past the ends, and its slope.
   double position(double share) const;
   double spacing(double share) const;
 
  private:
+  static constexpr double kCoarsest = 0.25;
+
   Grading(Values positions, Values scales);
   Index segment(double share) const;
 
   Values positions_{0, 1};
   Values spacings_{1, 1};
   Values shares_{0, 1};
+  double spacing_per_scale_ = 1 / kCoarsest;
 };
 
 }  // namespace rootward::collocation

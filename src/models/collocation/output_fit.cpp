@@ -3,8 +3,6 @@
 namespace rootward::collocation {
 namespace {
 
-constexpr int kMostSteps = 60;
-
 class GaussNewton {
  public:
   GaussNewton(Collocation& rows, OutputPolicy policy, Evaluator& evaluator, ShallowNetwork& network)
@@ -26,7 +24,7 @@ class GaussNewton {
     if (!factor() || !adopt(start)) return false;
     bool is_fresh = true;
     double damping = policy_.least_damping;
-    for (int steps = 0; steps < kMostSteps && norm(f_) > 0; ++steps) {
+    for (int steps = 0; steps < policy_.most_steps && norm(f_) > 0; ++steps) {
       evaluator_.check_time();
       const Outcome outcome = step(is_fresh, damping == policy_.least_damping);
       if (outcome == Outcome::kDone) break;

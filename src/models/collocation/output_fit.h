@@ -32,6 +32,7 @@ class OutputSolver {
 struct OutputPolicy {
   double boundary_weight = 1;
   double least_damping = OutputSolver::kRoundingDamping;
+  int most_steps = 60;
 };
 
 // Solves the rows for the network's output layer, by a damped Gauss-Newton iteration that begins at

@@ -14,7 +14,7 @@ constexpr double kRoughFit = 0.03;
 constexpr double kSteepnessStep = 1.5;
 
 // The hidden layers that are tried at one width.
-enum class Trial { kUsual, kSteeper, kFlatter, kEven, kTowardsEnds, kFollowing, kNone };
+enum class Trial { kUsual, kSteeper, kFlatter, kEven, kTowardsEnds, kFollowing, kRefined, kNone };
 
 struct Fit {
   ShallowNetwork network;
@@ -46,8 +46,10 @@ class Search final : public Method {
     return description_.dimension() == 1 && description_.is_box() &&
            description_.activation.kind != ActivationKind::kSine;
   }
-  Layout layout_to_try() const;
-  Fit fit(Layout layout);
+  Layout layout_to_try();
+  ShallowNetwork harmonic_start();
+  Fit fit(const Layout& layout, const ShallowNetwork& start);
+  Fit try_layer();
   bool evaluate_shown(const ShallowNetwork& network);
   Trial next_grading(bool has_improved) const;
   Trial next_steepness(bool has_improved) const;
@@ -100,7 +102,7 @@ double Search::aim() const {
       .value_or(best_.layout.grading.is_uniform() ? usual : 100 * usual);
 }
 
-Layout Search::layout_to_try() const {
+Layout Search::layout_to_try() {
   Layout layout = leader_.layout;
   if (trial_ == Trial::kSteeper) layout.steepness *= kSteepnessStep;
   if (trial_ == Trial::kFlatter) layout.steepness /= kSteepnessStep;
@@ -115,19 +117,58 @@ Layout Search::layout_to_try() const {
     leader_.network.evaluate(positions, jets.all());
     layout.grading = Grading::following(positions.column(0), jets.all());
   }
+  if (trial_ == Trial::kRefined) {
+    Collocation rows(session_.callbacks,
+                     validation_points(description_, leader_.network.neurons, layout.grading));
+    const Index interior = rows.points().interior;
+    if (rows.relative_residual(leader_.network) < kInfinity)
+      layout.grading = layout.grading.refined(rows.points().unit.top(interior).column(0),
+                                              rows.residual().first(interior));
+  }
   return layout;
 }
 
-Fit Search::fit(Layout layout) {
+// The function that meets the boundary conditions and has no Laplacian, roughly.
+ShallowNetwork Search::harmonic_start() {
+  Description laplace = description_;
+  laplace.equation = [](std::int64_t count, std::int64_t n, const double*, const double*,
+                        const double*, const double* d2u, double* residual, void*) {
+    std::fill_n(residual, count, 0);
+    for (Index k = 0; k < count * n; ++k) residual[k / n] += d2u[k * n + k % n];
+    return 0;
+  };
+  Callbacks callbacks{laplace, session_.user};
+  ShallowNetwork network =
+      session_.model.make_network(std::min(widest_, kFirstWidths[description_.dimension() - 1]));
+  spread_neurons({}, network);
+  Collocation rows(callbacks, fitting_points(laplace, network.neurons));
+  fit_output_layer(rows, first_, {session_.boundary_weight(), 1e-16}, context_.evaluator, network);
+  return network;
+}
+
+Fit Search::try_layer() {
+  const Layout layout = layout_to_try();
+  if (best_.miss <= kRoughFit) return fit(layout, best_.network);
+  const Index factorizations = context_.evaluator.counts.factorizations;
+  Fit tried = fit(layout, first_);
+  // A constant can be a poor start for a nonlinear equation.
+  const bool has_struggled =
+      context_.evaluator.counts.factorizations - factorizations > 2 || tried.miss == kInfinity;
+  if (tried.miss <= kRoughFit || !has_struggled || max_abs(first_.block(0)) > 0) return tried;
+  Fit other = fit(layout, harmonic_start());
+  return other.miss < tried.miss ? other : tried;
+}
+
+Fit Search::fit(const Layout& layout, const ShallowNetwork& start) {
   const Index width = widest_ >> halvings_;
-  Fit result{session_.model.make_network(width), std::move(layout)};
+  Fit result{session_.model.make_network(width), layout};
   const Grading& grading = result.layout.grading;
   spread_neurons(result.layout, result.network);
   Collocation rows(session_.callbacks, fitting_points(description_, width, grading));
-  const ShallowNetwork& start = best_.miss <= kRoughFit ? best_.network : first_;
-  if (!fit_output_layer(rows, start, {session_.boundary_weight()}, context_.evaluator,
-                        result.network))
-    return result;
+  OutputPolicy policy{session_.boundary_weight()};
+  // A long hunt for the solution is for the narrow networks.
+  if (width > 2 * kFirstWidths[description_.dimension() - 1]) policy.most_steps = 15;
+  if (!fit_output_layer(rows, start, policy, context_.evaluator, result.network)) return result;
   result.miss = session_.validate(result.network);
   // The fixed validation points may step over what a graded layer does in its finest parts.
   if (!grading.is_uniform()) {
@@ -153,7 +194,7 @@ bool Search::evaluate_shown(const ShallowNetwork& network) {
 
 Status Search::step() {
   if (best_.miss > aim()) {
-    Fit tried = fit(layout_to_try());
+    Fit tried = try_layer();
     if (tried.miss < best_.miss && evaluate_shown(tried.network)) {
       best_ = tried;
       // The best point is the one that validates best, whatever its merit.
@@ -179,8 +220,13 @@ Trial Search::next_grading(bool has_improved) const {
   if (trial_ == Trial::kUsual && !leader_.layout.grading.is_uniform() && is_rough)
     return Trial::kEven;
   if ((trial_ == Trial::kUsual || trial_ == Trial::kEven) && is_rough) return Trial::kTowardsEnds;
-  const bool goes_on = trial_ != Trial::kFollowing || (has_improved && trials_ < 6);
-  return goes_on && leader_.miss < kInfinity ? Trial::kFollowing : Trial::kNone;
+  if (leader_.miss == kInfinity || trials_ >= 8) return Trial::kNone;
+  if (trial_ != Trial::kFollowing && trial_ != Trial::kRefined) return Trial::kFollowing;
+  if (has_improved) return trial_;
+  // A kink or a jump in the data shows in the residual, and not in the curvature.
+  const bool is_slow =
+      leader_.miss > 1e-3 * narrower_miss_ && best_.miss > 1e-3 * session_.tolerance();
+  return trial_ == Trial::kFollowing && is_slow ? Trial::kRefined : Trial::kNone;
 }
 
 // The steepness is tuned where fits are cheap, and at the last width only if success hangs on it.
