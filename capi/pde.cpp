@@ -2,6 +2,7 @@
 
 #include "model_arguments.h"
 #include "models/collocation/model.h"
+#include "models/collocation/starts.h"
 
 using namespace rootward;
 using namespace rootward::capi;

@@ -213,3 +213,16 @@ def test_groups_in_least_squares():
     assert_allclose(result.x, [3, 1, 0.2, 2], rtol=1e-8)
     with pytest.raises(ValueError, match="one size"):
         rw.least_squares(misfit, np.ones(4), method="multilevel", groups=[0, 0, 0, 1])
+
+
+def test_a_jump_in_the_source_is_found():
+    u = rw.pde.solve(lambda z, u, du, d2u: laplacian(d2u) - 2 * (z[:, 0] > 0.3), LINE, (0, 0.49))
+    assert_solves(u, X, np.maximum(X - 0.3, 0) ** 2, 1e-6)
+
+
+def test_an_equation_that_is_undefined_at_every_constant():
+    def equation(z, u, du, d2u):
+        return laplacian(d2u) - 1 / du[:, 0]
+
+    u = rw.pde.solve(equation, [(1, 2)], lambda z: (2 * z) ** 1.5 / 3)
+    assert_solves(u, 1 + X, (2 + 2 * X) ** 1.5 / 3, 1e-11)

@@ -32,7 +32,7 @@ class Collocation {
   // The matrix of ShallowNetwork::differentiate for the weighted rows.
   void jacobian(const ShallowNetwork& network, ConstVector weights, Matrix out);
 
-  // The root mean square of the residual over that of the data, inside or on the boundary,
+  // The size of the residual over that of the data, inside or on the boundary,
   // whichever is larger. It depends on no units. Infinite if the equation has no value.
   double relative_residual(const ShallowNetwork& network);
 

@@ -2,7 +2,6 @@
 
 #include "methods/families.h"
 #include "models/casts.h"
-#include "models/collocation/output_fit.h"
 #include "models/collocation/session.h"
 #include "problem/groups.h"
 
@@ -10,7 +9,6 @@ namespace rootward::collocation {
 namespace {
 
 constexpr Index kMostNeurons = 16384;
-constexpr double kStartDamping = 1e-6;
 
 std::int32_t residual(std::int64_t m, std::int64_t n, const double* x, double* f, void* state) {
   return state_of<Session>(state).residual(view(x, n), view(f, m)) ? 0 : 1;
@@ -28,35 +26,6 @@ Index choose_width(Index dimension, Index neurons) {
          kMostNeurons);
   }
   return neurons;
-}
-
-// Fits the values of the guess with a narrow network: it need only be near.
-ShallowNetwork fit_guess(Session& session, const Layout& layout) {
-  const Description& description = session.model.description;
-  const Index dimension = description.dimension();
-  const Index wanted = std::min(session.model.neurons, Index{32} << dimension);
-  const PointSet points = fitting_points(description, wanted);
-  Values values(points.size());
-  const auto invoke = [&] {
-    return description.guess(points.size(), dimension, points.z.data(), values.data(),
-                             session.callbacks.user);
-  };
-  if (!session.callbacks.call("guess", points.z.data(), values, invoke))
-    session.callbacks.give_up("it must be finite in all of the domain");
-
-  ShallowNetwork network = session.model.make_network(std::min(wanted, points.size() - 1));
-  spread_neurons(layout, network);
-  PointTable coefficients(points.size(), jet_size(dimension));
-  fill(coefficients.all().column(0), 1);
-  OutputSolver solver(points.size(), network.neurons);
-  network.differentiate(points.unit.all(), coefficients.all(), solver.matrix());
-  solver.factor(
-      1e-16);  // A guess may have kinks, which an exact fit would answer with wild swings.
-  const double offset = values.front();
-  for (double& value : values) value -= offset;
-  solver.solve(values, network);
-  network.offset() += offset;
-  return network;
 }
 
 }  // namespace
@@ -126,32 +95,6 @@ Problem make_pde_problem(const Description& description, Index neurons) {
 
 const PdeModel& pde_model(const Problem& problem) {
   return model_of<PdeModel>(problem, "from rw_pde_create_problem");
-}
-
-Values first_network(Context& context) {
-  auto& session = state_of<Session>(context.model_state.get());
-  const PdeModel& model = session.model;
-  Layout layout;
-  layout.seed = context.options.integer(kLayoutSeed);
-  ShallowNetwork network = model.make_network(model.neurons);
-  spread_neurons(layout, network);
-  if (model.description.guess != nullptr) {
-    fit_guess(session, layout).embed_in(network);
-  } else {
-    network.offset() =
-        Collocation(session.callbacks, fitting_points(model.description, 64)).mean_boundary_value();
-  }
-  // From v = 0 the problem looks linear, and an undamped step would take v to sizes at which the
-  // hidden layer can no longer move. A damped fit gives v the size of the solution.
-  if (session.trains_all()) {
-    Collocation rows(session.callbacks, model.training);
-    ShallowNetwork fitted = network;
-    if (model.training.size() > model.neurons &&
-        fit_output_layer(rows, network, {session.boundary_weight(), kStartDamping},
-                         context.evaluator, fitted))
-      network = std::move(fitted);
-  }
-  return std::move(network.x);
 }
 
 }  // namespace rootward::collocation

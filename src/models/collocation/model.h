@@ -28,8 +28,6 @@ struct PdeModel final : Model {
 Problem make_pde_problem(const Description& description, Index neurons);
 // Throws if the problem is of another sort.
 const PdeModel& pde_model(const Problem& problem);
-// The x to start from: the guess or a constant, on a hidden layer that covers the domain.
-Values first_network(Context& context);
 
 // clang-format off
 inline constexpr Option kValidationTolerance{

@@ -2,6 +2,7 @@
 // does best on the validation points. One step is one hidden layer.
 #include "models/collocation/output_fit.h"
 #include "models/collocation/session.h"
+#include "models/collocation/starts.h"
 
 namespace rootward::collocation {
 namespace {
@@ -47,7 +48,6 @@ class Search final : public Method {
            description_.activation.kind != ActivationKind::kSine;
   }
   Layout layout_to_try();
-  ShallowNetwork harmonic_start();
   Fit fit(const Layout& layout, const ShallowNetwork& start);
   Fit try_layer();
   bool evaluate_shown(const ShallowNetwork& network);
@@ -128,24 +128,6 @@ Layout Search::layout_to_try() {
   return layout;
 }
 
-// The function that meets the boundary conditions and has no Laplacian, roughly.
-ShallowNetwork Search::harmonic_start() {
-  Description laplace = description_;
-  laplace.equation = [](std::int64_t count, std::int64_t n, const double*, const double*,
-                        const double*, const double* d2u, double* residual, void*) {
-    std::fill_n(residual, count, 0);
-    for (Index k = 0; k < count * n; ++k) residual[k / n] += d2u[k * n + k % n];
-    return 0;
-  };
-  Callbacks callbacks{laplace, session_.user};
-  ShallowNetwork network =
-      session_.model.make_network(std::min(widest_, kFirstWidths[description_.dimension() - 1]));
-  spread_neurons({}, network);
-  Collocation rows(callbacks, fitting_points(laplace, network.neurons));
-  fit_output_layer(rows, first_, {session_.boundary_weight(), 1e-16}, context_.evaluator, network);
-  return network;
-}
-
 Fit Search::try_layer() {
   const Layout layout = layout_to_try();
   if (best_.miss <= kRoughFit) return fit(layout, best_.network);
@@ -155,7 +137,7 @@ Fit Search::try_layer() {
   const bool has_struggled =
       context_.evaluator.counts.factorizations - factorizations > 2 || tried.miss == kInfinity;
   if (tried.miss <= kRoughFit || !has_struggled || max_abs(first_.block(0)) > 0) return tried;
-  Fit other = fit(layout, harmonic_start());
+  Fit other = fit(layout, harmonic_start(context_, first_));
   return other.miss < tried.miss ? other : tried;
 }
 
