@@ -63,6 +63,19 @@ def test_no_scaling_changes_the_verdict(form):
             assert relative(scaled.x * columns, expected) < 1e-10
 
 
+def test_a_least_norm_that_cannot_be_represented_gives_way_to_a_solution():
+    gave_way = 0
+    for seed in range(300):
+        rng = np.random.default_rng(seed)
+        a = rng.integers(1, 4, (100, 100)) * (rng.random((100, 100)) < 0.025)
+        b = a @ rng.normal(size=100)
+        result = rw.solve_linear(a * 10 ** rng.uniform(-12, 12, 100), b)
+        assert result.success
+        assert result.residual_norm < 1e-8 * np.linalg.norm(b)
+        gave_way += "least norm" in result.message
+    assert gave_way < 15
+
+
 def test_the_least_squares_answer_is_in_the_users_units():
     rng = np.random.default_rng(1)
     a = rng.normal(size=(30, 6)) @ rng.normal(size=(6, 10))

@@ -74,9 +74,15 @@ class OrthogonalDecomposition final : public Way {
                                 : a_.scaled().copy_transposed(balanced);
     whole_.factor();
     rank_ = whole_.rank();
-    has_left_ = false;
+    has_left_ = has_right_ = false;
     if (rank_ == a_.n || rank_ == 0) return true;
+    const double basic_size = balanced_size();
     factor_right();
+    has_right_ = true;
+    // In wild units the answer of least norm can cancel so heavily that, rounded, it solves
+    // nothing.
+    constexpr double kMostCancellation = 1e6;
+    has_right_ = a_.columns.is_uniform() || balanced_size() <= kMostCancellation * basic_size;
     return true;
   }
 
@@ -97,11 +103,7 @@ class OrthogonalDecomposition final : public Way {
       whole_.project(scaled_, reduced);
     }
     whole_.back_substitute(reduced, d);
-    if (rank_ == a_.n || rank_ == 0) {
-      a_.columns.apply(d, d);
-    } else {
-      right_.solve_transposed(reduced, d);
-    }
+    has_right_ ? right_.solve_transposed(reduced, d) : a_.columns.apply(d, d);
     return true;
   }
 
@@ -109,8 +111,17 @@ class OrthogonalDecomposition final : public Way {
     return rank_ == a_.m ? Knowledge::kFullRowRank : Knowledge::kLeastSquares;
   }
   Index rank() const override { return rank_; }
+  bool has_least_norm() const override { return has_right_ || rank_ == a_.n || rank_ == 0; }
 
  private:
+  // Of the answer for b, in the balanced unknowns.
+  double balanced_size() {
+    Buffer x(a_.n);
+    correct(linear_system_of(a_.context().problem).b, 0, x);
+    for (Index j = 0; j < a_.n; ++j) x[j] /= a_.columns[j];
+    return norm(x);
+  }
+
   // M is taken in the form [I N], where N says how the other columns depend on the first r. Cleared
   // of rounding errors, which the user's units could magnify, N keeps its zeros.
   void factor_right() {
@@ -141,6 +152,7 @@ class OrthogonalDecomposition final : public Way {
   PivotedQr whole_, left_, right_;
   Index rank_ = 0;
   bool has_left_ = false;
+  bool has_right_ = false;
   Buffer scaled_, reduced_, projected_;
 };
 

@@ -83,6 +83,7 @@ class GmresWay final : public KrylovWay {
     a_.columns.apply(d, d);
     return left <= std::sqrt(goal.tolerance);
   }
+  bool has_least_norm() const override { return is_regular_; }
   Knowledge knowledge() const override {
     return is_regular_ ? Knowledge::kFullRowRank : Knowledge::kNothing;
   }

@@ -172,7 +172,9 @@ Status Refinement::judge() {
   }
   if (finding == Finding::kSolved) {
     if (!context_.options.find(kResidualTolerance))
-      return progress.succeed("A x = b holds to rounding");
+      return progress.succeed(way().has_least_norm()
+                                  ? "A x = b holds to rounding"
+                                  : "A x = b holds to rounding, but x may not have the least norm");
     return progress.give_up(
         Status::kStalled,
         "rounding keeps |A x - b| at %.3g; raise residual_tolerance, or leave it unset",

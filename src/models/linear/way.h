@@ -34,6 +34,8 @@ class Way {
   virtual bool is_beyond_reach(ConstVector /*leftover*/) { return true; }
   // From now on minimises |A d - f|, without the scaling of the rows.
   virtual void drop_row_scaling() {}
+  // False in the rare cases where its answers are solutions, but may not be the shortest.
+  virtual bool has_least_norm() const { return true; }
   // -1 if it is not known.
   virtual Index rank() const { return -1; }
   // After it has given up: whether it saw that many singular values lie far below the rest.
