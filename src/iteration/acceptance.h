@@ -16,6 +16,7 @@ inline constexpr double kVerySuccessful = 0.75;
 
 // The trust radius after a step of `step_length` with this ratio.
 inline double next_radius(double radius, double ratio, double step_length, bool is_accepted) {
+  // Rounding can keep a step from shrinking with the radius, which must shrink all the same.
   if (!is_accepted) return std::min(step_length / 4, radius / 2);
   if (ratio < 0.25) return step_length / 2;
   return ratio > kVerySuccessful ? std::max(radius, 2 * step_length) : radius;

@@ -5,9 +5,15 @@
 
 namespace rootward {
 
-CholeskyFactorization::CholeskyFactorization(ScaledSystem& system, Evaluator& evaluator, Matrix storage, const DenseJacobian* dense, OperatorJacobian* products)
-    : DampedFactorization(system, evaluator, storage.rows), storage_(storage), products_(products),
-      diagonal_(storage.rows), outer_scale_(storage.rows), floors_(storage.rows) {
+CholeskyFactorization::CholeskyFactorization(ScaledSystem& system, Evaluator& evaluator,
+                                             Matrix storage, const DenseJacobian* dense,
+                                             OperatorJacobian* products)
+    : DampedFactorization(system, evaluator, storage.rows),
+      storage_(storage),
+      products_(products),
+      diagonal_(storage.rows),
+      outer_scale_(storage.rows),
+      floors_(storage.rows) {
   if (dense != nullptr) builder_.emplace(*dense, system.m(), system.n(), storage.rows);
 }
 
@@ -47,7 +53,8 @@ bool CholeskyFactorization::build_from_callback() {
 bool CholeskyFactorization::build() {
   is_unscaled_ = !builder_ && !is_wide_;
   if (builder_) {
-    builder_->build(system_.rows, is_wide_ ? system_.free_columns() : system_.columns, is_wide_, floor_ == Floor::kFloat, storage_);
+    builder_->build(system_.rows, is_wide_ ? system_.free_columns() : system_.columns, is_wide_,
+                    floor_ == Floor::kFloat, storage_);
   } else if (!build_from_callback()) {
     return false;
   }
@@ -102,7 +109,8 @@ Measure CholeskyFactorization::solve_wide(ScaledResidual& g, Vector d) {
   swap_diagonals();
   multiply_symmetric(storage_, Triangle::kUpper, z, image);
   swap_diagonals();
-  Measure measure{std::sqrt(std::abs(dot(z, image))), 2 * dot(g.values(), image) - dot(image, image)};
+  Measure measure{std::sqrt(std::abs(dot(z, image))),
+                  2 * dot(g.values(), image) - dot(image, image)};
   divide(Op::kPlain, image);
   divide(Op::kTranspose, image);
   measure.slope = dot(z, image);
@@ -111,8 +119,10 @@ Measure CholeskyFactorization::solve_wide(ScaledResidual& g, Vector d) {
 
 Measure CholeskyFactorization::solve(ScaledResidual& g, Vector d) {
   Measure measure = is_wide_ ? solve_wide(g, d) : DampedFactorization::solve(g, d);
-  const double on_floor = sum_over(storage_.rows, [&](Index j) { return floors_[j] * square(first_[j]); });
+  const double on_floor =
+      sum_over(storage_.rows, [&](Index j) { return floors_[j] * square(first_[j]); });
   measure.is_accurate = on_floor <= (floor_ == Floor::kFloat ? 0.03 : 0.01) * dot(d, d);
+  if (is_wide_) measure.doubt = on_floor;
   return measure;
 }
 

@@ -12,6 +12,7 @@ struct Measure {
   double fall = 0;   // 1 - |g - A s|^2.
   double slope = 0;  // -(d length^2 / d damping) / 2.
   bool is_accurate = true;
+  double doubt = 0;  // About the rounding error of length^2.
 };
 
 // A way to solve with A, in two halves: s = expand(reduce(g)). Between them lie the reduced
@@ -38,6 +39,8 @@ class SquareSolver : public Factorization {
   virtual void restart(bool is_exact) = 0;
   // The first solve of a run, factoring if need be. Nothing if A is singular.
   virtual std::optional<Measure> solve(ScaledResidual& g, Vector d) = 0;
+  // Turns the result of `solve` into what `reduce` would give, where the two differ.
+  virtual void begin_run(ScaledResidual& /*g*/, Vector /*d*/) {}
   // A Broyden run goes on while each step cuts |F| by this; 0 if a new solve is the better buy.
   virtual double useful_contraction() const = 0;
 

@@ -5,23 +5,30 @@ namespace {
 
 constexpr Index kGmresCapacity = 32;
 
-Index iteration_limit(const Space& space) { return std::clamp<Index>(4 * space.global_size(), 200, 20000); }
+Index iteration_limit(const Space& space) {
+  return std::clamp<Index>(4 * space.global_size(), 200, 20000);
+}
 
 }  // namespace
 
 void Forcing::advance(double residual_norm, double goal) {
-  constexpr double kLoosest = 0.1;
-  constexpr double kTightest = 1e-7;  // Differenced products are no better.
+  constexpr double kTightest = 1e-7;            // Differenced products are no better.
   if (residual_norm == previous_norm_) return;  // An interrupted step is being repeated.
-  const double wanted = std::isnan(previous_norm_) ? kLoosest : 0.9 * square(residual_norm / previous_norm_);
-  enough_ = std::clamp(0.3 * goal / residual_norm, kTightest, kLoosest);
-  tolerance_ = std::clamp(wanted, enough_, kLoosest);
+  const double wanted =
+      std::isnan(previous_norm_) ? loosest_ : 0.9 * square(residual_norm / previous_norm_);
+  enough_ = std::clamp(0.3 * goal / residual_norm, kTightest, loosest_);
+  tolerance_ = std::clamp(wanted, enough_, loosest_);
   previous_norm_ = residual_norm;
 }
 
-KrylovSquareSolver::KrylovSquareSolver(ScaledSystem& system, OperatorJacobian& jacobian, const Forcing& forcing)
-    : SquareSolver(system), jacobian_(jacobian), forcing_(forcing), gmres_(system.spaces.unknowns, kGmresCapacity),
-      minres_(system.spaces.unknowns), scratch_(system.n()) {}
+KrylovSquareSolver::KrylovSquareSolver(ScaledSystem& system, OperatorJacobian& jacobian,
+                                       const Forcing& forcing)
+    : SquareSolver(system),
+      jacobian_(jacobian),
+      forcing_(forcing),
+      gmres_(system.spaces.unknowns, kGmresCapacity),
+      minres_(system.spaces.unknowns),
+      scratch_(system.n()) {}
 
 void KrylovSquareSolver::apply(ConstVector v, Vector out) {
   if (!system_.rows.is_uniform() || !system_.columns.is_uniform()) return system_.apply(v, out);
@@ -38,7 +45,8 @@ void KrylovSquareSolver::precondition(ConstVector v, Vector out) {
 
 KrylovResult KrylovSquareSolver::iterate(ConstVector b, Vector d) {
   if (symmetry_ == Symmetry::kUnknown && !jacobian_.has_preconditioner()) {
-    const KrylovResult brief = gmres_.solve(*this, b, d, {forcing_.tolerance(), kGmresCapacity, true});
+    const KrylovResult brief =
+        gmres_.solve(*this, b, d, {forcing_.tolerance(), kGmresCapacity, true});
     if (brief.is_converged) return brief;
     // Not remembered until the long solve is through, so that an interrupted one is repeated whole.
     const bool is_symmetric = minres_.suits(*this);
@@ -59,9 +67,9 @@ KrylovResult KrylovSquareSolver::iterate_at_length(bool is_symmetric, ConstVecto
 
 std::optional<Measure> KrylovSquareSolver::solve(ScaledResidual& g, Vector d) {
   const KrylovResult result = iterate(g.values(), d);
-  is_quick_ = !forcing_.is_exact() && symmetry_ != Symmetry::kSymmetric && result.iterations <= kGmresCapacity &&
+  is_quick_ = !forcing_.is_exact() && symmetry_ != Symmetry::kSymmetric &&
+              result.iterations <= kGmresCapacity &&
               result.residual <= std::pow(0.4, static_cast<double>(result.iterations));
-  if (is_quick_) reduce(g, d);
   return measure(d, result.residual);
 }
 
@@ -79,7 +87,8 @@ LsqrGoal LsqrSolver::goal() const {
   // A small gradient may only mean that the small singular values have not been reached yet.
   goal.gradient_tolerance = std::min(1e-6, forcing_.tolerance());
   const Spaces& spaces = system_.spaces;
-  goal.max_iterations = std::min(iteration_limit(spaces.unknowns), iteration_limit(spaces.residuals));
+  goal.max_iterations =
+      std::min(iteration_limit(spaces.unknowns), iteration_limit(spaces.residuals));
   return goal;
 }
 

@@ -13,6 +13,11 @@ class Forcing {
   void restart(bool is_exact) {
     is_exact_ = is_exact;
     previous_norm_ = kNaN;
+    loosest_ = 0.1;
+  }
+  void sharpen() {
+    loosest_ = 1e-5;
+    previous_norm_ = kNaN;
   }
   // `goal` is the |F| at which the solve will end, or 0.
   void advance(double residual_norm, double goal);
@@ -24,6 +29,7 @@ class Forcing {
  private:
   bool is_exact_ = false;
   double previous_norm_ = kNaN;
+  double loosest_ = 0;
   double tolerance_ = 0;
   double enough_ = 0;
 };
@@ -37,6 +43,9 @@ class KrylovSquareSolver final : public SquareSolver, private LinearMap {
   void invalidate() override {}
   void restart(bool /*is_exact*/) override { symmetry_ = Symmetry::kUnknown; }
   std::optional<Measure> solve(ScaledResidual& g, Vector d) override;
+  void begin_run(ScaledResidual& g, Vector d) override {
+    if (is_quick_) reduce(g, d);
+  }
   double useful_contraction() const override { return is_quick_ ? 0.6 : 0; }
   void reduce(ScaledResidual& g, Vector d) override;
 

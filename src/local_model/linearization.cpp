@@ -111,6 +111,7 @@ void Linearization::restart(const LinearizationPolicy& policy, bool keeps_factor
   }
   if (policy.uses_cgls && !lsqr_) lsqr_ = std::make_unique<LsqrSolver>(system_, *forcing_);
   policy_ = policy;
+  is_sharp_ = false;
   damping_ = 0;
   forcing_->restart(policy.is_exact);
   if (keeps_factors) return;
@@ -142,6 +143,11 @@ void Linearization::restart(const LinearizationPolicy& policy, bool keeps_factor
                                                                               : Floor::kLowest);
   if (policy.is_exact || !std::isnan(policy.rcond)) floor = Floor::kNone;
   cholesky_->set_floor(floor);
+}
+
+void Linearization::sharpen() {
+  is_sharp_ = true;
+  forcing_->sharpen();
 }
 
 void Linearization::invalidate() {

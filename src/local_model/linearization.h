@@ -45,6 +45,10 @@ class Linearization {
 
   // Begins a solve. If `keeps_factors`, the last Jacobian stays in use until the next evaluate.
   void restart(const LinearizationPolicy& policy, bool keeps_factors = false);
+  // Until the next restart, steps must be Newton's own, at a higher price: no descent test will
+  // catch a poor one.
+  void sharpen();
+
   // False if a callback has no value at x.
   bool evaluate(ConstVector x, ConstVector f, Accuracy accuracy);
   // For least squares, straight after evaluate: the column norms. False if J is not finite.
@@ -109,6 +113,7 @@ class Linearization {
   Step krylov_step(double radius, Vector d);
   Step damped_step(double radius, Vector d);
   std::optional<Measure> search_damping(double radius, Vector d);
+  bool is_drowned(const Measure& measure) const;
   bool is_trustworthy(const Measure& measure);
   bool can_escalate() const;
   bool escalate();
@@ -134,6 +139,7 @@ class Linearization {
 
   DampedFactorization* damped_ = nullptr;  // The cheapest that has not failed on this Jacobian.
   Factorization* active_ = nullptr;        // The one behind the last step.
+  bool is_sharp_ = false;
   bool may_be_regular_ = true;
   bool has_raw_gradient_ = false;
   bool is_known_full_rank_ = false;

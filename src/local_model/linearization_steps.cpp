@@ -43,9 +43,12 @@ std::optional<Step> Linearization::newton_step(double radius, Vector d) {
   }
   active_ = square_.get();
   const bool has_other_way = damped_ != nullptr || lsqr_;
-  if (newton_->fall < 0.1 && has_other_way) return std::nullopt;
+  if (newton_->fall < (policy_.is_exact ? 1 - 4 * kEpsilon : 0.1) && has_other_way)
+    return std::nullopt;
   if (newton_->length <= kLongest * radius) {
     damping_ = 0;
+    // That need not lead downhill, so a shortened step does without it.
+    square_->begin_run(target_, d);
     return Step{newton_->length, newton_->fall, true, square_->useful_contraction()};
   }
   // A Newton step that must shrink this much points along a near-singular direction.
@@ -73,8 +76,15 @@ Step Linearization::krylov_step(double radius, Vector d) {
 
 Step Linearization::damped_step(double radius, Vector d) {
   do {
-    const std::optional<Measure> measure = search_damping(radius, d.first(damped_->reduced_space().size()));
+    const std::optional<Measure> measure =
+        search_damping(radius, d.first(damped_->reduced_space().size()));
     active_ = damped_;
+    // A fit ends on a small fall, so one that the Gram matrix cannot vouch for is worked out again.
+    if (measure && problem_.kind == kLeastSquares && problem_.form == JacobianForm::kOperator &&
+        measure->fall < 0.5 &&
+        (is_drowned(*measure) || (!measure->is_accurate && !can_escalate()))) {
+      return krylov_step(radius, d);
+    }
     if (measure && (is_trustworthy(*measure) || !can_escalate())) {
       damping_ = damped_->damping();
       const double contraction = band_cholesky_ ? square_->useful_contraction() : kDenseContraction;
@@ -96,7 +106,8 @@ std::optional<Measure> Linearization::search_damping(double radius, Vector d) {
     if (!damped_->factor(damping)) return std::nullopt;
     const Measure measure = damped_->solve(target_, d);
     const bool is_too_long = !(measure.length <= kLongest * radius);
-    if ((!is_too_long && (damping == 0 || measure.length >= kShortest * radius)) || trial == 30) return measure;
+    if ((!is_too_long && (damping == 0 || measure.length >= kShortest * radius)) || trial == 30)
+      return measure;
     if (std::isnan(high)) high = ceiling();
     if (!(high > 0 && high < kInfinity)) return std::nullopt;
     (is_too_long ? low : high) = damping;
@@ -108,10 +119,20 @@ std::optional<Measure> Linearization::search_damping(double radius, Vector d) {
   }
 }
 
+// A wide Gram matrix multiplies its rounding by the part of F that no step removes. A fit must
+// still resolve the last small steps beside that part.
+bool Linearization::is_drowned(const Measure& measure) const {
+  return problem_.kind == kLeastSquares && measure.doubt > 0.01 * square(measure.length);
+}
+
 // Whether the active factorisation is good enough, or a costlier one must take over.
 bool Linearization::is_trustworthy(const Measure& measure) {
   const bool has_rcond = !std::isnan(policy_.rcond);
-  if (!policy_.is_exact && !has_rcond) return measure.is_accurate && std::isfinite(measure.fall);
+  if (!policy_.is_exact && !has_rcond) {
+    if (is_sharp_ && active_ == cholesky_.get() && !is_wide_ && cholesky_->condition() > 1e6)
+      return false;
+    return measure.is_accurate && std::isfinite(measure.fall) && !is_drowned(measure);
+  }
   if (active_ == svd_.get()) return true;
   // A Gram matrix squares the condition number, so it is exact only when that is small.
   const double limit = active_ == cholesky_.get() ? 1e4 : 1e11;
@@ -135,6 +156,9 @@ bool Linearization::escalate() {
   const bool skips_qr = problem_.form == JacobianForm::kOperator && !std::isnan(policy_.rcond);
   damped_ = damped_ == cholesky_.get() && qr_ && !skips_qr ? qr_.get() : svd_.get();
   may_be_regular_ = false;  // These overwrite the LU factors.
+  // Where A is rank deficient, QR would fill the trust region with steps along its rounding errors.
+  const bool may_truncate = svd_ && problem_.form == JacobianForm::kDense && damped_ == qr_.get();
+  if (may_truncate && qr_->factor(0) && qr_->condition() > 1e14) damped_ = svd_.get();
   return true;
 }
 

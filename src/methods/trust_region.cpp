@@ -6,6 +6,8 @@ namespace rootward {
 namespace {
 
 constexpr double kAcceptableGain = 1e-4;
+// Each quarters the radius. Rounding can keep the predicted fall from vanishing with it.
+constexpr int kMostBlockedSteps = 60;
 
 }  // namespace
 
@@ -88,12 +90,14 @@ const Step& TrustRegion::propose() {
     tries_free_step_ = has_step && step_.fall >= (is_cut_ ? 0.5 : 1e-4);
     if (tries_free_step_) return step_;
   }
-  for (;;) {
+  for (int attempt = 0; attempt < kMostBlockedSteps; ++attempt) {
     if (is_retargeted_) target_current(true);
     if (!place_step() || !is_cut_ || !(step_.fall <= 0) || free_fall_ < square(kEpsilon))
       return step_;
-    radius = step_.length / 4;
+    radius = std::min(radius, step_.length) / 4;
   }
+  step_.length = 0;
+  return step_;
 }
 
 bool TrustRegion::place_step() {

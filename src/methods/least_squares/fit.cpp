@@ -7,6 +7,10 @@ namespace rootward {
 namespace {
 
 constexpr Index kMostCorrections = 40;
+
+bool can_afford_svd(const Problem& problem) {
+  return problem.form == JacobianForm::kDense && std::min(problem.m, problem.n) <= 4096;
+}
 // The relative error in a parameter at which the descent may end.
 constexpr double kAccuracy = 0x1p-26;
 
@@ -15,7 +19,7 @@ constexpr double kAccuracy = 0x1p-26;
 Fit::Fit(Context& context, FitStrategy strategy)
     : context_(context),
       strategy_(strategy),
-      linearization_(context.environment(), false),
+      linearization_(context.environment(), can_afford_svd(context.problem)),
       region_(context, linearization_),
       root_test_(context),
       verdict_(context),
@@ -42,6 +46,7 @@ void Fit::start() {
   start_norm_ = context_.progress.current.merit;
   candidate_.merit = kInfinity;
   rounds_ = 0;
+  retreat_.start();
   has_had_full_rank_ = false;
   begin_descent();
 }
@@ -76,6 +81,8 @@ Status Fit::advance() {
       return evaluate();
     case Phase::kJudge:
       return judge();
+    case Phase::kRetreat:
+      return retreat();
     case Phase::kNudge:
       return nudge();
     case Phase::kCorrect:
@@ -106,8 +113,8 @@ Status Fit::linearize() {
   const bool is_evaluated = linearization_.evaluate(current.x, current.f, accuracy_);
   if (!is_evaluated || !linearization_.measure_columns(current.f, current.merit, column_norms_)) {
     if (is_evaluated) jacobian.blame();
-    return progress.give_up(Status::kEvaluationFailed, "no Jacobian at |F| = %.6g: %s",
-                            current.merit, context_.evaluator.fault().text());
+    phase_ = Phase::kRetreat;
+    return Status::kContinue;
   }
   // A residual that is vanishing may be on its way to a root with zero components.
   const bool is_vanishing = current.merit <= 1e-6 * start_norm_;
@@ -168,9 +175,9 @@ void Fit::rescale() {
     const auto is_outlier = [&](Index j) {
       return largest_norms_[j] > 0 && largest_norms_[j] < 1e-6 * largest;
     };
+    const bool has_wide_gram = context_.problem.gram != nullptr && linearization_.is_wide();
     const bool is_uniform =
-        !linearization_.scales_columns() ||
-        (is_first_jacobian_ ? !unknowns.any_of(is_outlier) : columns.is_uniform());
+        has_wide_gram || (is_first_jacobian_ ? !unknowns.any_of(is_outlier) : columns.is_uniform());
     if (is_uniform) return columns.set_uniform(largest > 1e-300 ? 1 / largest : 1);
   }
   const Vector scales = columns.edit();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "iteration/fit_verdict.h"
+#include "iteration/retreat.h"
 #include "iteration/root_test.h"
 #include "methods/trust_region.h"
 
@@ -37,6 +38,7 @@ class Fit final : public Method {
     kSnap,
     kCorrect,
     kJudge,
+    kRetreat,
     kNudge
   };
 
@@ -66,6 +68,7 @@ class Fit final : public Method {
   bool measure_terms();
   Status judge();
   Status rule_out_saddle();
+  Status retreat();
   Status nudge();
 
   Context& context_;
@@ -74,6 +77,7 @@ class Fit final : public Method {
   TrustRegion region_;
   RootTest root_test_;
   FitVerdict verdict_;
+  Retreat retreat_;
 
   Phase phase_ = Phase::kLinearize;
   Accuracy accuracy_ = Accuracy::kForward;

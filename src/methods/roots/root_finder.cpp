@@ -35,6 +35,7 @@ void RootFinder::start() {
   copy(context_.progress.current.x, x0_);
   test_.start();
   relocations_ = 0;
+  retreat_.start();
   was_blocked_ = false;
   if (test_.ends_by_norm(context_.progress.current.merit)) {
     phase_ = Phase::kJudgeStart;
@@ -72,6 +73,8 @@ void RootFinder::begin_descent(Stage stage, bool reuses_factors) {
     reuses_factors = reuses_factors && policy.is_bounded == was_bounded_;
     linearization_.restart(policy, reuses_factors);
     was_bounded_ = policy.is_bounded;
+  } else {
+    linearization_.sharpen();
   }
   if (stage == Stage::kDescent && relocations_ == 0) descent_.scaling().forget();
   const auto history = static_cast<Index>(options.find(kHistory).value_or(kUsualHistory));
@@ -117,7 +120,10 @@ Status RootFinder::test_noise() {
       test_.is_root_to_noise(current)) {
     return test_.succeed();
   }
-  if (strategy_ != RootStrategy::kEverything) {
+  if (!descent_.has_jacobian() && !is_escape(stage_) &&
+      retreat_.take(context_, x0_, descent_.scratch())) {
+    begin_descent(stage_);
+  } else if (strategy_ != RootStrategy::kEverything) {
     phase_ = Phase::kDiagnose;
   } else if (!is_escape(stage_)) {
     begin_descent(stage_ == Stage::kDescent ? Stage::kEscape : Stage::kSecondEscape);

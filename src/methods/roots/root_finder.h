@@ -1,5 +1,6 @@
 #pragma once
 
+#include "iteration/retreat.h"
 #include "methods/roots/descent.h"
 #include "methods/roots/diagnosis.h"
 #include "methods/roots/tiny_newton.h"
@@ -41,6 +42,7 @@ class RootFinder final : public Method {
   RootTest test_;
   RootDescent descent_;
   RootDiagnosis diagnosis_;
+  Retreat retreat_;
   std::unique_ptr<TinyNewton> tiny_;
 
   Phase phase_ = Phase::kJudgeStart;
