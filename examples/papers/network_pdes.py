@@ -73,13 +73,13 @@ INGREDIENTS: dict[str, dict[str, Any]] = {
     "LM": METHODS["LM"],
     "As on the slides": AS_ON_SLIDES,
     "Own damping": OWN_DAMPING,
-    "and P scaled": OWN_DAMPING | {"interpolation": "scaled"},
-    "and state averaged": OWN_DAMPING | {"state_restriction": "average"},
-    "and state injected": OWN_DAMPING | {"state_restriction": "injection"},
-    "and state injected, P scaled": SUBNETWORK
+    "Own damping, P scaled": OWN_DAMPING | {"interpolation": "scaled"},
+    "Own damping, state averaged": OWN_DAMPING | {"state_restriction": "average"},
+    "Own damping, state injected": OWN_DAMPING | {"state_restriction": "injection"},
+    "Own damping, state injected, P scaled": SUBNETWORK
     | {"residual_correction": 0, "interpolation": "scaled"},
-    "and state and step injected": SUBNETWORK | {"residual_correction": 0},
-    "and both injected, residual shifted": SUBNETWORK,
+    "Own damping, state and step injected": SUBNETWORK | {"residual_correction": 0},
+    "Own damping, state and step injected, residual shifted": SUBNETWORK,
 }
 
 
@@ -125,7 +125,7 @@ def train(case: Case, seed: int, options: dict[str, Any], curve: list[Any] | Non
             break
         seconds -= time.process_time()
     names = "product_flops", "total_flops", "coarse_steps", "accepted_coarse_steps"
-    return Run(solver.get("iterations"), rmse, *map(solver.get, names), seconds)
+    return Run._make([solver.get("iterations"), rmse, *map(solver.get, names), seconds])
 
 
 def compare(case: Case, methods: dict[str, Any], runs: int, axes: Any = None) -> dict[str, Run]:

@@ -34,13 +34,15 @@ Cloud make_cloud(const char* name, const Table& points, const double* normals = 
                : std::ranges::lexicographical_compare(point(a), point(b));
   };
   std::ranges::sort(order, precedes);
-  const auto repeats = std::ranges::unique(
-      order, [&](Index a, Index b) { return !precedes(a, b) && !precedes(b, a); });
-  order.erase(repeats.begin(), repeats.end());
+  const auto repeats = std::unique(order.begin(), order.end(), [&](Index a, Index b) {
+    return !precedes(a, b) && !precedes(b, a);
+  });
+  order.erase(repeats, order.end());
 
   // Steps of the golden ratio spread any leading share of the points evenly through the sorted
   // ones.
   std::vector<std::pair<double, Index>> scattered;
+  scattered.reserve(order.size());
   for (const Index i : order) {
     scattered.emplace_back(std::fmod(std::numbers::phi * static_cast<double>(scattered.size()), 1),
                            i);
