@@ -29,7 +29,7 @@ class PivotedQr {
   // out = the first entries of Q' v.
   void project(ConstVector v, Vector out);
   // The x that has zeros beyond the first length(c) places, and with which R P' x starts as c.
-  // Leaves those first entries in c.
+  // Overwrites c.
   void back_substitute(Vector c, Vector x) const;
   // The x of least norm with A' x = c, for full column rank.
   void solve_transposed(ConstVector c, Vector x);

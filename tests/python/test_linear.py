@@ -63,7 +63,7 @@ def test_no_scaling_changes_the_verdict(form):
             assert relative(scaled.x * columns, expected) < 1e-10
 
 
-def test_a_least_norm_that_cannot_be_represented_gives_way_to_a_solution():
+def test_singular_sparse_systems_in_wild_units_keep_their_least_norm():
     gave_way = 0
     for seed in range(300):
         rng = np.random.default_rng(seed)

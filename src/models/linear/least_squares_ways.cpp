@@ -1,4 +1,5 @@
 // Dense systems that are not square, or not regular.
+#include "linalg/column_basis.h"
 #include "linalg/lapack.h"
 #include "linalg/pivoted_qr.h"
 #include "local_model/factorization.h"
@@ -79,8 +80,7 @@ class OrthogonalDecomposition final : public Way {
     const double basic_size = balanced_size();
     factor_right();
     has_right_ = true;
-    // In wild units the answer of least norm can cancel so heavily that, rounded, it solves
-    // nothing.
+    // Wild units can magnify rounding errors until the shortest answer solves nothing.
     constexpr double kMostCancellation = 1e6;
     has_right_ = a_.columns.is_uniform() || balanced_size() <= kMostCancellation * basic_size;
     return true;
@@ -103,7 +103,12 @@ class OrthogonalDecomposition final : public Way {
       whole_.project(scaled_, reduced);
     }
     whole_.back_substitute(reduced, d);
-    has_right_ ? right_.solve_transposed(reduced, d) : a_.columns.apply(d, d);
+    if (has_right_) {
+      basis_.multiply(d, reduced);
+      right_.solve_transposed(reduced, d);
+    } else {
+      a_.columns.apply(d, d);
+    }
     return true;
   }
 
@@ -122,22 +127,15 @@ class OrthogonalDecomposition final : public Way {
     return norm(x);
   }
 
-  // M is taken in the form [I N], where N says how the other columns depend on the first r. Cleared
-  // of rounding errors, which the user's units could magnify, N keeps its zeros.
+  // M is taken in the form [I N], where N says how the other columns depend on a basis.
   void factor_right() {
-    const Matrix dependence = whole_.eliminate(rank_);
-    const Matrix right = right_.reserve(a_.n, rank_);
-    const double noise = a_.columns.is_uniform() ? 0 : 1e-13;
-    fill(view(right.data, a_.n * rank_), 0);
-    for (Index k = 0; k < rank_; ++k) right(whole_.column_at(k), k) = 1;
-    for (Index j = 0; j < dependence.columns; ++j) {
-      const double level = noise * max_abs(dependence.column(j));
-      for (Index k = 0; k < rank_; ++k) {
-        if (std::abs(dependence(k, j)) > level)
-          right(whole_.column_at(rank_ + j), k) = dependence(k, j);
-      }
-    }
-    right_.factor_weighted(inverse(a_.columns, a_.n));
+    basis_.dependence = whole_.eliminate(rank_);
+    basis_.order.resize(a_.n);
+    for (Index place = 0; place < a_.n; ++place) basis_.order[place] = whole_.column_at(place);
+    const Diagonal weights = inverse(a_.columns, a_.n);
+    if (!weights.is_uniform()) basis_.prefer_heavy_columns(weights.entries());
+    basis_.write_transposed(right_.reserve(a_.n, rank_));
+    right_.factor_weighted(weights);
   }
 
   static Diagonal inverse(const Diagonal& scaling, Index size) {
@@ -150,6 +148,7 @@ class OrthogonalDecomposition final : public Way {
   }
 
   PivotedQr whole_, left_, right_;
+  ColumnBasis basis_;
   Index rank_ = 0;
   bool has_left_ = false;
   bool has_right_ = false;
