@@ -13,7 +13,7 @@ extern "C" {
 ROOTWARD_API rw_status rw_solver_set_weights(rw_solver* solver, int64_t m, const double* weights);
 
 /* After a least-squares solve has ended: the covariance (n by n) and the standard errors at x, and
- * the rank of the Jacobian. Any output may be NULL. Evaluates the Jacobian once. A parameter that
+ * the rank of the Jacobian. Any output may be NULL. May evaluate the Jacobian. A parameter that
  * the data do not determine has an infinite variance; one held by equal bounds has zero.
  * The weights are taken as relative, unless the option "absolute_weights" is 1. */
 ROOTWARD_API rw_status rw_solver_compute_covariance(rw_solver* solver, int64_t n,

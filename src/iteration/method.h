@@ -50,6 +50,8 @@ class Method {
 
   // Holds unless the user sets "max_iterations".
   virtual Index default_iteration_limit() const { return 10000; }
+  // After a fit has succeeded: the lower triangle of J' J at the answer, if the method has it.
+  virtual bool normal_matrix(Matrix /*out*/) const { return false; }
   // A named result of the method's own, for rw_solver_get_real and rw_solver_get_int.
   virtual std::optional<double> result(std::string_view /*name*/) const { return std::nullopt; }
 };

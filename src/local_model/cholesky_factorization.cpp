@@ -41,6 +41,15 @@ bool CholeskyFactorization::build_unscaled(ConstVector f, Vector column_norms, V
   return is_built_;
 }
 
+bool CholeskyFactorization::copy_unscaled(Matrix out) const {
+  if (!is_built_ || !is_unscaled_) return false;
+  for (Index j = 0; j < storage_.rows; ++j) {
+    out(j, j) = diagonal_[j];
+    for (Index i = j + 1; i < storage_.rows; ++i) out(i, j) = storage_(j, i);
+  }
+  return true;
+}
+
 bool CholeskyFactorization::build_from_callback() {
   if (!products_->gram(is_wide_, storage_)) return false;
   const Diagonal& rows = system_.rows;

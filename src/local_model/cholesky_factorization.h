@@ -12,7 +12,8 @@ namespace rootward {
 class CholeskyFactorization final : public DampedFactorization {
  public:
   // Exactly one of the two Jacobians is given.
-  CholeskyFactorization(ScaledSystem& system, Evaluator& evaluator, Matrix storage, const DenseJacobian* dense, OperatorJacobian* products);
+  CholeskyFactorization(ScaledSystem& system, Evaluator& evaluator, Matrix storage,
+                        const DenseJacobian* dense, OperatorJacobian* products);
 
   enum class Floor {
     kNone,    // Exact solves, for the papers' plain iterations.
@@ -26,6 +27,8 @@ class CholeskyFactorization final : public DampedFactorization {
   // Forms J' J before any scaling is known, and from it the column norms and J' f. False if the
   // squares left the range of double precision, or J is not finite.
   bool build_unscaled(ConstVector f, Vector column_norms, Vector gradient);
+  // The lower triangle of that J' J, if it is still held.
+  bool copy_unscaled(Matrix out) const;
   // Keeps what does not depend on the frozen unknowns.
   void refreeze();
   // Whether the free columns are independent, as far as a Gram matrix can tell.

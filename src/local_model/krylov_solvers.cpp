@@ -44,6 +44,8 @@ void KrylovSquareSolver::precondition(ConstVector v, Vector out) {
 }
 
 KrylovResult KrylovSquareSolver::iterate(ConstVector b, Vector d) {
+  if (forcing_.is_impatient())
+    return gmres_.solve(*this, b, d, {std::max(forcing_.tolerance(), 1e-2), 4});
   if (symmetry_ == Symmetry::kUnknown && !jacobian_.has_preconditioner()) {
     const KrylovResult brief =
         gmres_.solve(*this, b, d, {forcing_.tolerance(), kGmresCapacity, true});
@@ -70,6 +72,7 @@ std::optional<Measure> KrylovSquareSolver::solve(ScaledResidual& g, Vector d) {
   is_quick_ = !forcing_.is_exact() && symmetry_ != Symmetry::kSymmetric &&
               result.iterations <= kGmresCapacity &&
               result.residual <= std::pow(0.4, static_cast<double>(result.iterations));
+  if (forcing_.is_impatient() && !is_quick_) return std::nullopt;
   return measure(d, result.residual);
 }
 

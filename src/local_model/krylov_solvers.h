@@ -10,8 +10,9 @@ namespace rootward {
 // method", their second choice.
 class Forcing {
  public:
-  void restart(bool is_exact) {
+  void restart(bool is_exact, bool is_impatient) {
     is_exact_ = is_exact;
+    is_impatient_ = is_impatient;
     previous_norm_ = kNaN;
     loosest_ = 0.1;
   }
@@ -25,9 +26,11 @@ class Forcing {
   // For a solver whose convergence speeds up as it goes, so that a restart wastes work.
   double sharp_tolerance() const { return is_exact_ ? 1e-13 : std::max(tolerance_ / 30, enough_); }
   bool is_exact() const { return is_exact_; }
+  bool is_impatient() const { return is_impatient_; }
 
  private:
   bool is_exact_ = false;
+  bool is_impatient_ = false;
   double previous_norm_ = kNaN;
   double loosest_ = 0;
   double tolerance_ = 0;

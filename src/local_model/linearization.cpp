@@ -113,7 +113,7 @@ void Linearization::restart(const LinearizationPolicy& policy, bool keeps_factor
   policy_ = policy;
   is_sharp_ = false;
   damping_ = 0;
-  forcing_->restart(policy.is_exact);
+  forcing_->restart(policy.is_exact, policy.is_quick_or_nothing);
   if (keeps_factors) return;
 
   const Spaces& spaces = system_.spaces;
@@ -182,6 +182,10 @@ bool Linearization::measure_columns(ConstVector f, double f_norm, Vector norms) 
   }
   jacobian_->column_norms(norms);
   return system_.spaces.unknowns.all(all_finite(norms));
+}
+
+bool Linearization::normal_matrix(Matrix out) const {
+  return cholesky_ && damped_ == cholesky_.get() && cholesky_->copy_unscaled(out);
 }
 
 void Linearization::freeze(std::span<const bool> flags) {

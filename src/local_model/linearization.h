@@ -30,6 +30,8 @@ struct LinearizationPolicy {
   // Singular values below this share of the largest count as zero. NaN: only at rounding level.
   double rcond = kNaN;
   bool uses_cgls = false;
+  // A matrix-free solve that does not converge quickly gives no step.
+  bool is_quick_or_nothing = false;
 };
 
 // The problem near x, ready to solve with. Shape, storage, precision and the choice of LU,
@@ -59,6 +61,9 @@ class Linearization {
     if (!has_raw_gradient_) return std::nullopt;
     return NormalEquations{gram_storage_.data(), raw_gradient_.data()};
   }
+
+  // The lower triangle of the J' J that measure_columns formed, if it is still held.
+  bool normal_matrix(Matrix out) const;
 
   Jacobian& jacobian() { return *jacobian_; }
   ScaledSystem& system() { return system_; }

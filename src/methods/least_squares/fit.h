@@ -28,6 +28,10 @@ class Fit final : public Method {
 
   void start() override;
   Status step() override;
+  bool normal_matrix(Matrix out) const override {
+    return phase_ == Phase::kJudge && candidate_.merit == kInfinity &&
+           linearization_.normal_matrix(out);
+  }
 
  private:
   enum class Phase {

@@ -20,6 +20,9 @@ RootFinder::RootFinder(Context& context, RootStrategy strategy)
       tiny_(strategy == RootStrategy::kEverything ? TinyNewton::create(context, test_) : nullptr),
       x0_(context.problem.n) {
   descent_.begin(Stage::kDescent, kUsualHistory);  // Reserves the history.
+  if (strategy == RootStrategy::kEverything && MatrixFreeOpening::suits(context.problem)) {
+    opening_ = std::make_unique<MatrixFreeOpening>(context, test_);
+  }
 }
 
 Index RootFinder::default_iteration_limit() const {
@@ -43,6 +46,9 @@ void RootFinder::start() {
   } else if (tiny_) {
     tiny_->begin(reusable == Phase::kTiny);
     phase_ = Phase::kTiny;
+  } else if (opening_ && reusable != Phase::kDescend && !context_.is_bounded()) {
+    opening_->begin();
+    phase_ = Phase::kOpening;
   } else {
     begin_descent(Stage::kDescent, reusable == Phase::kDescend);
   }
@@ -54,14 +60,18 @@ Status RootFinder::step() {
     const Status status = is_tiny ? tiny_->step() : advance();
     if (status == Status::kOk && phase_ != Phase::kJudgeStart) last_success_ = phase_;
     if (is_tiny && status == TinyNewton::kGivesUp) {
-      phase_ = Phase::kLeaveTiny;
+      phase_ = Phase::kLeaveOpening;
     } else if (is_tiny || status != Status::kContinue) {
       return status;
-    } else if ((phase_ != Phase::kDescend || descent_.is_between_iterations()) &&
-               context_.progress.has_uncounted_move()) {
+    } else if (is_between_iterations() && context_.progress.has_uncounted_move()) {
       return status;
     }
   }
+}
+
+bool RootFinder::is_between_iterations() const {
+  if (phase_ == Phase::kOpening) return opening_->descent().is_between_iterations();
+  return phase_ != Phase::kDescend || descent_.is_between_iterations();
 }
 
 void RootFinder::begin_descent(Stage stage, bool reuses_factors) {
@@ -88,8 +98,12 @@ Status RootFinder::advance() {
   switch (phase_) {
     case Phase::kJudgeStart:
       return test_.judge_by_norm(progress.current.merit);
+    case Phase::kOpening:
+      if (const std::optional<Status> status = opening_->descent().advance()) return *status;
+      phase_ = Phase::kLeaveOpening;
+      break;
     case Phase::kTiny:  // step() takes these itself.
-    case Phase::kLeaveTiny:
+    case Phase::kLeaveOpening:
       if (&progress.best() != &progress.current) {
         descent_.scratch().assign(progress.best());
         progress.move_to(descent_.scratch());

@@ -3,6 +3,7 @@
 #include "iteration/retreat.h"
 #include "methods/roots/descent.h"
 #include "methods/roots/diagnosis.h"
+#include "methods/roots/opening.h"
 #include "methods/roots/tiny_newton.h"
 
 namespace rootward {
@@ -28,9 +29,19 @@ class RootFinder final : public Method {
   void forget_factors() { last_success_ = Phase::kDiagnose; }
 
  private:
-  enum class Phase { kJudgeStart, kTiny, kLeaveTiny, kDescend, kTestNoise, kRelocate, kDiagnose };
+  enum class Phase {
+    kJudgeStart,
+    kTiny,
+    kOpening,
+    kLeaveOpening,
+    kDescend,
+    kTestNoise,
+    kRelocate,
+    kDiagnose
+  };
 
   Status advance();
+  bool is_between_iterations() const;
   void begin_descent(Stage stage, bool reuses_factors = false);
   Status test_noise();
   void relocate();
@@ -44,6 +55,7 @@ class RootFinder final : public Method {
   RootDiagnosis diagnosis_;
   Retreat retreat_;
   std::unique_ptr<TinyNewton> tiny_;
+  std::unique_ptr<MatrixFreeOpening> opening_;
 
   Phase phase_ = Phase::kJudgeStart;
   Phase last_success_ = Phase::kDiagnose;  // The phase whose factors the next solve may reuse.
