@@ -77,6 +77,7 @@ class Minimizer : public Method {
   bool is_at_milestone() const;
   Ending confirm(double energy, const char* reason);
   Ending leave_saddle();
+  bool may_lie_in_valley(double energy) const;
   Finding look_for_lower_point(double energy);
   Status escape();
   bool snap_to_zero();

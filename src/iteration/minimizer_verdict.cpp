@@ -82,6 +82,19 @@ Minimizer::Ending Minimizer::confirm(double energy, const char* reason) {
   return ending ? ending : context_.progress.succeed(reason);
 }
 
+// Steep walls put a gradient "at rounding level" that would still change the objective by much of
+// its size over the size of x. An objective that is itself at rounding level does not count.
+bool Minimizer::may_lie_in_valley(double energy) const {
+  const Point& point = context_.progress.current;
+  double leverage = 0;
+  for (Index j = 0; j < context_.problem.n; ++j) {
+    if (!context_.bounds.blocks(j, point.x[j], -point.f[j]))
+      leverage += std::abs(point.f[j] * point.x[j]);
+  }
+  const double level = std::abs(point.merit);
+  return leverage > 1e-4 * level && level > 1e4 * energy;
+}
+
 Minimizer::Finding Minimizer::look_for_lower_point(double energy) {
   // Where the curvature that the gradient showed should lift the values clear of their noise.
   const double clear = Stationarity::kSide * std::sqrt(64 * noise() / energy);
@@ -91,6 +104,9 @@ Minimizer::Finding Minimizer::look_for_lower_point(double energy) {
   const bool is_exact = gradient_norm() == 0 && objective_.differences() == nullptr;
   if (finding == Finding::kKink && is_exact) finding = Finding::kRises;
   if (finding == Finding::kLower || finding == Finding::kKink) return finding;
+  if (may_lie_in_valley(energy) && probes_.look_along_valley(noise() + energy) == Finding::kLower) {
+    return Finding::kLower;
+  }
   if (probes_.look_inwards(reach, noise()) == Finding::kLower ||
       probes_.look_across_plateau(noise()) == Finding::kLower) {
     return Finding::kLower;

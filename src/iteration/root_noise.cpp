@@ -74,6 +74,16 @@ void RootTest::pass_noisy_rows(const Point& point) {
   }
 }
 
+// From far enough away any bounded term looks like noise. So a row that slopes smoothly on the
+// scale of x itself is not given the longer probes.
+bool RootTest::has_smooth_row(const Point& point) {
+  fill(roughness_, 0);
+  if (!add_roughness(point.x, 1, roughness_)) return false;
+  return rows_.any_of([&](Index i) {
+    return !has_passed_[i] && roughness_[i] < 1e-4 * std::abs(near_[i] - point.f[i]);
+  });
+}
+
 bool RootTest::is_root_to_noise(const Point& point) {
   const ConstVector f = point.f;
   if (rows_.any_of([&](Index i) { return is_unproven(f, i); })) return false;
@@ -99,6 +109,7 @@ bool RootTest::is_root_to_noise(const Point& point) {
         direction_[j] = 0;
     }
     pass_noisy_rows(point);
+    if (attempt == 2 && !all_passed() && has_smooth_row(point)) break;
   }
   ++round_;
   return all_passed();

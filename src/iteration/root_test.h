@@ -76,6 +76,7 @@ class RootTest {
   bool pass_linear_rows(const Point& point, Evidence evidence, int attempt);
   void pass_power_law_rows(const Point& point, double sign);
   void pass_noisy_rows(const Point& point);
+  bool has_smooth_row(const Point& point);
   bool add_roughness(ConstVector x, double distance, Vector roughness);
 
   Context& context_;

@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "iteration/trial.h"
+#include "linalg/simd.h"
 
 namespace rootward {
 namespace {
@@ -16,7 +17,8 @@ ValueProbes::ValueProbes(Context& context, CallbackObjective& objective)
       current_(context.progress.current),
       bounds_(context.bounds),
       objective_(objective),
-      direction_(context.problem.n) {}
+      direction_(context.problem.n),
+      remainder_(context.problem.n) {}
 
 // Infinite where there is no value.
 double ValueProbes::rise_at(ConstVector direction, double stride) {
@@ -146,7 +148,41 @@ ValueProbes::Finding ValueProbes::look_inwards(double reach, double noise) {
     const int inwards = (x == bounds_.lower(j) ? 1 : 0) - (x == bounds_.upper(j) ? 1 : 0);
     direction_[j] = inwards * std::abs(random.pattern(j)) * objective_.sizes().own_size(j, x);
   }
-  return walk(direction_, 1, reach, noise);
+  // Twice, so that one wild value cannot hold a variable on its bound.
+  const Finding finding = walk(direction_, 1, reach, noise);
+  return finding == Finding::kRises ? walk(direction_, 1, 4 * reach, noise) : finding;
+}
+
+// Conjugate gradients on differences of the gradient, in units of the variables' sizes. The first
+// directions climb the walls; those that are conjugate to them lie along the floor.
+ValueProbes::Finding ValueProbes::look_along_valley(double least_gain) {
+  constexpr double kReach = 0x1p-20;
+  const Index n = length(direction_);
+  const auto size = [&](Index j) {
+    const double x = current_.x[j];
+    return bounds_.blocks(j, x, -current_.f[j]) ? 0 : objective_.sizes().own_size(j, x);
+  };
+  for (Index j = 0; j < n; ++j) remainder_[j] = size(j) * current_.f[j];
+  fill(direction_, 0);
+  double squares = kInfinity;
+  for (Index round = 0; round < std::min<Index>(n + 1, 12); ++round) {
+    const double before = std::exchange(squares, dot(remainder_, remainder_));
+    double relative = 0;
+    for (Index j = 0; j < n; ++j) {
+      direction_[j] = squares / before * direction_[j] - size(j) * remainder_[j];
+      relative = kLarger(relative, std::abs(direction_[j]) / size(j));
+    }
+    const double stride = kReach / relative;
+    if (!std::isnormal(stride) || !all_finite(direction_)) break;
+    const double rise = rise_at(direction_, stride);
+    if (rise < -least_gain) return descend(direction_, stride, rise);
+    if (rise == kInfinity || !objective_.gradient(found.x, found.merit, found.f)) break;
+    add_scaled(-1, current_.f, found.f);
+    const double curvature = dot(direction_, found.f);
+    if (!(curvature > 0)) break;
+    for (Index j = 0; j < n; ++j) remainder_[j] += squares / curvature * size(j) * found.f[j];
+  }
+  return Finding::kRises;
 }
 
 bool ValueProbes::contradicts_gradient(double noise, double& given, double& measured) {

@@ -25,6 +25,8 @@ class ValueProbes {
   Finding look_around(double reach, double noise, std::uint64_t seed);
   // Moves the variables that the objective does not seem to depend on.
   Finding look_across_plateau(double noise);
+  // Seeks the floor of a valley too narrow for a random direction. Takes up to 12 gradients.
+  Finding look_along_valley(double least_gain);
   // Walks away from the bounds that the point lies on.
   Finding look_inwards(double reach, double noise);
   // Whether two differences along the gradient agree with each other, and not with the gradient.
@@ -38,7 +40,7 @@ class ValueProbes {
   const Point& current_;
   const Bounds& bounds_;
   CallbackObjective& objective_;
-  Buffer direction_;
+  Buffer direction_, remainder_;
 };
 
 }  // namespace rootward

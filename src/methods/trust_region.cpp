@@ -94,7 +94,7 @@ const Step& TrustRegion::propose() {
     if (is_retargeted_) target_current(true);
     if (!place_step() || !is_cut_ || !(step_.fall <= 0) || free_fall_ < square(kEpsilon))
       return step_;
-    radius = std::min(radius, step_.length) / 4;
+    radius = step_.length / 4;
   }
   step_.length = 0;
   return step_;
@@ -103,6 +103,9 @@ const Step& TrustRegion::propose() {
 bool TrustRegion::place_step() {
   step_ = linearization_.step_within(radius, broyden_.first());
   free_fall_ = step_.fall;
+  // Rounding can keep a step from shrinking with the radius, which must go on shrinking all the
+  // same.
+  if (step_.length < kInfinity) step_.length = std::min(step_.length, 1.25 * radius);
   if (!(step_.length > 0 && step_.length < kInfinity)) {
     step_.length = 0;
     return false;

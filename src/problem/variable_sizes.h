@@ -29,7 +29,9 @@ class VariableSizes {
   double span(Index j) const { return largest_[j] > 0 ? largest_[j] : fallback_; }
   // |x_j|, unless that is far below its span. Never zero.
   double size(Index j, double value) const {
-    return std::max(std::abs(value), largest_[j] > 0 || value == 0 ? 0x1p-10 * span(j) : 0);
+    return std::max(std::abs(value), largest_[j] > 0 || value == 0
+                                         ? std::min(0x1p-10 * span(j), kLargestMemory)
+                                         : 0);
   }
   // |x_j| wherever that is not zero, so that a distant start leaves no trace.
   double own_size(Index j, double value) const {
@@ -37,6 +39,10 @@ class VariableSizes {
   }
 
  private:
+  // Probes grow from a size that is too small, but one that a very distant start has left too large
+  // would pass over the answer.
+  static constexpr double kLargestMemory = 0x1p16;
+
   Buffer largest_;
   double fallback_ = 1;
 };

@@ -110,9 +110,11 @@ Index compute_covariance(Solver& solver, Vector covariance, Vector standard_erro
   if (context.options.flag(kAbsoluteWeights)) deviation = 1;
   Buffer errors(n);
   for (Index j = 0; j < n; ++j) {
-    scale(deviation / root.column_norms[j], root.b.column(j), root.b.column(j));
+    // Unit columns give the correlations, so that no sum of products overflows.
+    const double spread = norm(root.b.column(j));
+    if (spread > 0) scale(1 / spread, root.b.column(j), root.b.column(j));
     const bool is_finite = root.is_determined[j] && deviation < kInfinity;
-    errors[j] = context.bounds.is_fixed(j) ? 0 : (is_finite ? norm(root.b.column(j)) : kInfinity);
+    errors[j] = context.bounds.is_fixed(j) ? 0 : (is_finite ? spread * (deviation / root.column_norms[j]) : kInfinity);
   }
   if (!standard_errors.empty()) copy(errors, standard_errors);
   for (Index j = 0; j < n && !covariance.empty(); ++j) {
@@ -120,7 +122,7 @@ Index compute_covariance(Solver& solver, Vector covariance, Vector standard_erro
       const bool is_zero = errors[i] == 0 || errors[j] == 0;
       const bool is_known = errors[i] < kInfinity && errors[j] < kInfinity;
       covariance[i + j * n] = covariance[j + i * n] =
-          is_zero ? 0 : (is_known ? dot(root.b.column(i), root.b.column(j)) : kInfinity);
+          is_zero ? 0 : (is_known ? dot(root.b.column(i), root.b.column(j)) * std::min(errors[i], errors[j]) * std::max(errors[i], errors[j]) : kInfinity);
     }
   }
   return rank;

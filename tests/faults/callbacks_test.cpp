@@ -81,7 +81,6 @@ TEST(Callbacks, NanInfinityRefusalsAndStops) {
 
 TEST(Callbacks, HugeValues) {
   for_each_trial(12, [](Trial& trial) {
-    if (trial.recipe.kind == Kind::kMinimization) return;
     run_with_wild_values(trial, {1e300, -1e300, 1.7e308, 1e155, 1e30, -1e30, 1e15, -1e8}, false);
   });
 }
