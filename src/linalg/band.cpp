@@ -7,7 +7,11 @@
 namespace rootward {
 
 BandLu::BandLu(Index order, Index lower, Index upper)
-    : order_(order), lower_(lower), upper_(upper), factors_((2 * lower + upper + 1) * order), pivots_(order) {}
+    : order_(order),
+      lower_(lower),
+      upper_(upper),
+      factors_((2 * lower + upper + 1) * order),
+      pivots_(order) {}
 
 bool BandLu::factor(BandView a, const Diagonal& rows, const Diagonal& columns) {
   if (is_tridiagonal()) return factor_tridiagonal(a, rows, columns);
@@ -16,12 +20,16 @@ bool BandLu::factor(BandView a, const Diagonal& rows, const Diagonal& columns) {
   for (Index j = 0; j < order_; ++j) {
     for (Index i = a.first_row(j); i < a.end_row(j); ++i) lu(i, j) = a(i, j) * columns[j] * rows[i];
   }
-  return succeeded(LAPACKE_dgbtrf_work(LAPACK_COL_MAJOR, narrow(order_), narrow(order_), narrow(lower_), narrow(upper_), lu.data, narrow(lu.width()), pivots_.data()));
+  return succeeded(LAPACKE_dgbtrf_work(LAPACK_COL_MAJOR, narrow(order_), narrow(order_),
+                                       narrow(lower_), narrow(upper_), lu.data, narrow(lu.width()),
+                                       pivots_.data()));
 }
 
 void BandLu::solve(Vector x) const {
   if (is_tridiagonal()) return solve_tridiagonal(x);
-  succeeded(LAPACKE_dgbtrs_work(LAPACK_COL_MAJOR, 'N', narrow(order_), narrow(lower_), narrow(upper_), 1, factors_.data(), narrow(2 * lower_ + upper_ + 1), pivots_.data(), x.data(), narrow(order_)));
+  succeeded(LAPACKE_dgbtrs_work(LAPACK_COL_MAJOR, 'N', narrow(order_), narrow(lower_),
+                                narrow(upper_), 1, factors_.data(), narrow(2 * lower_ + upper_ + 1),
+                                pivots_.data(), x.data(), narrow(order_)));
 }
 
 // Row k of the factors holds the multiplier, 1 / pivot, and U's two superdiagonals over the pivot.
@@ -72,11 +80,13 @@ void BandLu::solve_tridiagonal(Vector x) const {
 }
 
 bool factor_band_cholesky(BandView a) {
-  return succeeded(LAPACKE_dpbtrf_work(LAPACK_COL_MAJOR, 'L', narrow(a.order), narrow(a.lower), a.data, narrow(a.width())));
+  return succeeded(LAPACKE_dpbtrf_work(LAPACK_COL_MAJOR, 'L', narrow(a.order), narrow(a.lower),
+                                       a.data, narrow(a.width())));
 }
 
 void solve_band_triangular(BandView l, Op op, Vector x) {
-  cblas_dtbsv(CblasColMajor, CblasLower, op == Op::kPlain ? CblasNoTrans : CblasTrans, CblasNonUnit, narrow(l.order), narrow(l.lower), l.data, narrow(l.width()), x.data(), 1);
+  cblas_dtbsv(CblasColMajor, CblasLower, op == Op::kPlain ? CblasNoTrans : CblasTrans, CblasNonUnit,
+              narrow(l.order), narrow(l.lower), l.data, narrow(l.width()), x.data(), 1);
 }
 
 }  // namespace rootward

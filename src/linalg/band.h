@@ -14,7 +14,9 @@ struct BandView {
   Index upper = 0;
 
   Index width() const { return lower + upper + 1; }
-  double& operator()(Index row, Index column) const { return data[upper + row - column + column * width()]; }
+  double& operator()(Index row, Index column) const {
+    return data[upper + row - column + column * width()];
+  }
   Index first_row(Index column) const { return std::max<Index>(0, column - upper); }
   Index end_row(Index column) const { return std::min(order, column + lower + 1); }
 

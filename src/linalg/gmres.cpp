@@ -48,7 +48,8 @@ bool Gmres::extend(LinearMap& a, ConstVector seed) {
 // x += Z R^-1 coefficients.
 void Gmres::add_solution(Vector x) {
   const Vector weights = coefficients_.first(size_);
-  solve_triangular({triangle_.data(), size_, size_, capacity_}, Triangle::kUpper, Op::kPlain, weights);
+  solve_triangular({triangle_.data(), size_, size_, capacity_}, Triangle::kUpper, Op::kPlain,
+                   weights);
   multiply(directions(), Op::kPlain, weights, x, 1, 1);
 }
 

@@ -26,7 +26,8 @@ struct KrylovGoal {
     constexpr Index kPatience = 4;
     if (iterations >= max_iterations) return true;
     return quits_early && iterations >= kPatience &&
-           std::log(reached) * static_cast<double>(max_iterations) > std::log(tolerance) * static_cast<double>(iterations);
+           std::log(reached) * static_cast<double>(max_iterations) >
+               std::log(tolerance) * static_cast<double>(iterations);
   }
 };
 
@@ -50,7 +51,9 @@ class Gmres {
  private:
   Matrix directions() { return {directions_.data(), space_.size(), size_}; }
   Matrix images() { return {images_.data(), space_.size(), size_}; }
-  Vector column(Buffer& basis, Index k) { return view(basis.data() + k * space_.size(), space_.size()); }
+  Vector column(Buffer& basis, Index k) {
+    return view(basis.data() + k * space_.size(), space_.size());
+  }
   bool extend(LinearMap& a, ConstVector seed);
   void remove_images(Vector v, Vector coefficients);
   void add_solution(Vector x);

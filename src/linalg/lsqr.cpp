@@ -20,7 +20,12 @@ double fraction_to_boundary(double xx, double xs, double ss, double radius) {
 }  // namespace
 
 Lsqr::Lsqr(const Spaces& spaces)
-    : spaces_(spaces), u_(spaces.residuals.size()), v_(spaces.unknowns.size()), search_(spaces.unknowns.size()), row_product_(spaces.residuals.size()), column_product_(spaces.unknowns.size()) {}
+    : spaces_(spaces),
+      u_(spaces.residuals.size()),
+      v_(spaces.unknowns.size()),
+      search_(spaces.unknowns.size()),
+      row_product_(spaces.residuals.size()),
+      column_product_(spaces.unknowns.size()) {}
 
 LsqrResult Lsqr::solve(LinearMap& a, ConstVector b, Vector x, const LsqrGoal& goal) {
   const Space& unknowns = spaces_.unknowns;
@@ -70,8 +75,10 @@ LsqrResult Lsqr::solve(LinearMap& a, ConstVector b, Vector x, const LsqrGoal& go
 
     result.residual = std::hypot(phi_bar, damped_part) / initial;
     gradient = std::abs(phi_bar * rho_bar);
-    result.is_converged = result.residual <= goal.tolerance ||
-        gradient <= std::max(goal.gradient_tolerance * initial_gradient * result.residual, goal.gradient_per_length * xx);
+    result.is_converged =
+        result.residual <= goal.tolerance ||
+        gradient <= std::max(goal.gradient_tolerance * initial_gradient * result.residual,
+                             goal.gradient_per_length * xx);
   }
   return result;
 }

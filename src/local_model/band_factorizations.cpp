@@ -23,8 +23,11 @@ void BandSquareSolver::reduce(ScaledResidual& g, Vector d) {
   lu_.solve(d);
 }
 
-BandCholeskyFactorization::BandCholeskyFactorization(ScaledSystem& system, Evaluator& evaluator, BandView band)
-    : DampedFactorization(system, evaluator, band.order), band_(band), storage_(band.width() * band.order),
+BandCholeskyFactorization::BandCholeskyFactorization(ScaledSystem& system, Evaluator& evaluator,
+                                                     BandView band)
+    : DampedFactorization(system, evaluator, band.order),
+      band_(band),
+      storage_(band.width() * band.order),
       factor_{storage_.data(), band.order, band.width() - 1, 0} {}
 
 bool BandCholeskyFactorization::damp(double damping) {
@@ -35,7 +38,8 @@ bool BandCholeskyFactorization::damp(double damping) {
   for (Index j = 0; j < band_.order; ++j) {
     for (Index k = j; k < factor_.end_row(j); ++k) {
       double product = 0;
-      for (Index i = band_.first_row(k); i < band_.end_row(j); ++i) product += entry(i, j) * entry(i, k);
+      for (Index i = band_.first_row(k); i < band_.end_row(j); ++i)
+        product += entry(i, j) * entry(i, k);
       factor_(k, j) = product;
     }
     factor_(j, j) = factor_(j, j) > 0 ? factor_(j, j) * (1 + floor) + damping : 1;

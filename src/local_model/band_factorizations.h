@@ -8,7 +8,10 @@ namespace rootward {
 class BandSquareSolver final : public SquareSolver {
  public:
   BandSquareSolver(ScaledSystem& system, Evaluator& evaluator, BandView band)
-      : SquareSolver(system), evaluator_(evaluator), band_(band), lu_(band.order, band.lower, band.upper) {}
+      : SquareSolver(system),
+        evaluator_(evaluator),
+        band_(band),
+        lu_(band.order, band.lower, band.upper) {}
 
   void invalidate() override { is_ready_ = false; }
   void restart(bool /*is_exact*/) override { invalidate(); }

@@ -23,7 +23,9 @@ class BandJacobian final : public Jacobian {
   BandView band() const { return band_; }
 
  private:
-  Vector stored_column(Index j) const { return view(&band_(band_.first_row(j), j), band_.end_row(j) - band_.first_row(j)); }
+  Vector stored_column(Index j) const {
+    return view(&band_(band_.first_row(j), j), band_.end_row(j) - band_.first_row(j));
+  }
 
   Evaluator& evaluator_;
   Buffer entries_;

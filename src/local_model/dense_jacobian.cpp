@@ -8,7 +8,8 @@ DenseJacobian::DenseJacobian(const Environment& environment)
       entries_(environment.problem.m * environment.problem.n),
       scratch_(environment.problem.m) {
   const Problem& problem = environment.problem;
-  stored_ = op_ == Op::kPlain ? Matrix{entries_.data(), problem.m, problem.n} : Matrix{entries_.data(), problem.n, problem.m};
+  stored_ = op_ == Op::kPlain ? Matrix{entries_.data(), problem.m, problem.n}
+                              : Matrix{entries_.data(), problem.n, problem.m};
   if (problem.jacobian == nullptr) {
     differences_.emplace(problem, environment.spaces, environment.bounds, environment.evaluator);
   }
@@ -43,7 +44,8 @@ void DenseJacobian::blame() {
   const Index inner = at % stored_.rows;
   const Index outer = at / stored_.rows;
   const bool is_plain = op_ == Op::kPlain;
-  environment_.evaluator.blame("Jacobian", is_plain ? inner : outer, is_plain ? outer : inner, entries_[at]);
+  environment_.evaluator.blame("Jacobian", is_plain ? inner : outer, is_plain ? outer : inner,
+                               entries_[at]);
 }
 
 void DenseJacobian::apply(ConstVector v, Vector out) {
@@ -73,11 +75,13 @@ void DenseJacobian::column_peaks(ConstVector weights, Vector out) {
 void DenseJacobian::column_norms(Vector out) {
   for (Index j = 0; j < length(out); ++j) {
     if (op_ == Op::kTranspose) column(j, {}, scratch_);
-    out[j] = environment_.spaces.residuals.norm(op_ == Op::kPlain ? stored_.column(j) : Vector(scratch_));
+    out[j] = environment_.spaces.residuals.norm(op_ == Op::kPlain ? stored_.column(j)
+                                                                  : Vector(scratch_));
   }
 }
 
-void DenseJacobian::copy_scaled(const Diagonal& rows, const Diagonal& columns, Op wanted, Matrix out) const {
+void DenseJacobian::copy_scaled(const Diagonal& rows, const Diagonal& columns, Op wanted,
+                                Matrix out) const {
   if (wanted == op_) return scaled(rows, columns).copy_block(0, 0, out);
   scaled(rows, columns).copy_transposed(out);
 }

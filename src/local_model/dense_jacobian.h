@@ -25,10 +25,13 @@ class DenseJacobian final : public Jacobian {
   // J = op()(stored()).
   Matrix stored() const { return stored_; }
   Op op() const { return op_; }
-  double& entry(Index row, Index column) const { return op_ == Op::kPlain ? stored_(row, column) : stored_(column, row); }
+  double& entry(Index row, Index column) const {
+    return op_ == Op::kPlain ? stored_(row, column) : stored_(column, row);
+  }
   // The stored form of diag(rows) J diag(columns).
   ScaledMatrix scaled(const Diagonal& rows, const Diagonal& columns) const {
-    return op_ == Op::kPlain ? ScaledMatrix{stored_, rows, columns} : ScaledMatrix{stored_, columns, rows};
+    return op_ == Op::kPlain ? ScaledMatrix{stored_, rows, columns}
+                             : ScaledMatrix{stored_, columns, rows};
   }
   // Copies that matrix, or its transpose.
   void copy_scaled(const Diagonal& rows, const Diagonal& columns, Op wanted, Matrix out) const;

@@ -114,7 +114,8 @@ std::optional<Measure> Linearization::search_damping(double radius, Vector d) {
     damping += (measure.length / radius - 1) * square(measure.length) / measure.slope;
     // On a singular matrix the slope can be rounding alone, and the iteration then creeps.
     if (!(damping > low && damping < high) || trial >= 10) {
-      damping = !has_tried_zero && low == 0 ? 0 : std::max(std::sqrt(low) * std::sqrt(high), high / 1000);
+      damping =
+          !has_tried_zero && low == 0 ? 0 : std::max(std::sqrt(low) * std::sqrt(high), high / 1000);
     }
   }
 }

@@ -2,16 +2,24 @@
 
 namespace rootward {
 
-QrFactorization::QrFactorization(ScaledSystem& system, Evaluator& evaluator, const DenseJacobian* dense, Vector copy, Matrix square)
-    : DampedFactorization(system, evaluator, square.rows), dense_(dense),
-      tall_{copy.data(), std::max(system.m(), system.n()), square.rows}, square_(square), qr_(square.rows), long_vector_(tall_.rows) {}
+QrFactorization::QrFactorization(ScaledSystem& system, Evaluator& evaluator,
+                                 const DenseJacobian* dense, Vector copy, Matrix square)
+    : DampedFactorization(system, evaluator, square.rows),
+      dense_(dense),
+      tall_{copy.data(), std::max(system.m(), system.n()), square.rows},
+      square_(square),
+      qr_(square.rows),
+      long_vector_(tall_.rows) {}
 
 bool QrFactorization::build() {
-  if (dense_ != nullptr) dense_->copy_scaled(system_.rows, system_.free_columns(), is_wide_ ? Op::kTranspose : Op::kPlain, tall_);
+  if (dense_ != nullptr)
+    dense_->copy_scaled(system_.rows, system_.free_columns(),
+                        is_wide_ ? Op::kTranspose : Op::kPlain, tall_);
   for (Index k = 0; dense_ == nullptr && k < tall_.columns; ++k) {
     fill(first_, 0);
     first_[k] = 1;
-    is_wide_ ? system_.apply_transposed(first_, tall_.column(k)) : system_.apply(first_, tall_.column(k));
+    is_wide_ ? system_.apply_transposed(first_, tall_.column(k))
+             : system_.apply(first_, tall_.column(k));
     if (!all_finite(tall_.column(k))) return false;
   }
   qr_.factor(tall_, square_);
@@ -49,13 +57,20 @@ Measure QrFactorization::solve(ScaledResidual& g, Vector d) {
   add_scaled(-damping, z, second_);
   const double z_squared = dot(z, z);
   divide(Op::kPlain, z);
-  return {size, dot(second_, second_) + 2 * damping * square(size), z_squared - damping * dot(z, z)};
+  return {size, dot(second_, second_) + 2 * damping * square(size),
+          z_squared - damping * dot(z, z)};
 }
 
-SvdFactorization::SvdFactorization(ScaledSystem& system, Evaluator& evaluator, Index order, const DenseJacobian* dense, OperatorJacobian* products, Vector copy)
-    : DampedFactorization(system, evaluator, order), dense_(dense), products_(products),
-      copy_{copy.data(), dense != nullptr ? system.m() : order, dense != nullptr ? system.n() : order},
-      singular_values_(order), inverse_roots_(order) {
+SvdFactorization::SvdFactorization(ScaledSystem& system, Evaluator& evaluator, Index order,
+                                   const DenseJacobian* dense, OperatorJacobian* products,
+                                   Vector copy)
+    : DampedFactorization(system, evaluator, order),
+      dense_(dense),
+      products_(products),
+      copy_{copy.data(), dense != nullptr ? system.m() : order,
+            dense != nullptr ? system.n() : order},
+      singular_values_(order),
+      inverse_roots_(order) {
   svd_.reserve(copy_.rows, copy_.columns);
 }
 
@@ -69,7 +84,8 @@ bool SvdFactorization::build() {
     fill(first_, 1);
     mirror_triangle(copy_, Triangle::kUpper, first_);
   }
-  if (!all_finite(view(copy_.data, copy_.rows * copy_.columns)) || !svd_.factor(copy_)) return false;
+  if (!all_finite(view(copy_.data, copy_.rows * copy_.columns)) || !svd_.factor(copy_))
+    return false;
   for (Index k = 0; k < space_.size(); ++k) {
     singular_values_[k] = dense_ != nullptr ? svd_.values()[k] : std::sqrt(svd_.values()[k]);
   }
@@ -79,7 +95,8 @@ bool SvdFactorization::build() {
 bool SvdFactorization::damp(double damping) {
   const double cut = singular_values_[0] * std::max(rcond_, dense_ != nullptr ? 0 : 1e-7);
   for (Index k = 0; k < space_.size(); ++k) {
-    inverse_roots_[k] = singular_values_[k] > cut ? 1 / std::sqrt(square(singular_values_[k]) + damping) : 0;
+    inverse_roots_[k] =
+        singular_values_[k] > cut ? 1 / std::sqrt(square(singular_values_[k]) + damping) : 0;
   }
   return true;
 }

@@ -13,7 +13,8 @@ namespace rootward {
 class QrFactorization final : public DampedFactorization {
  public:
   // `copy` has room for A, and `square` for its Gram matrix. Without `dense`, products give A.
-  QrFactorization(ScaledSystem& system, Evaluator& evaluator, const DenseJacobian* dense, Vector copy, Matrix square);
+  QrFactorization(ScaledSystem& system, Evaluator& evaluator, const DenseJacobian* dense,
+                  Vector copy, Matrix square);
 
   Measure solve(ScaledResidual& g, Vector d) override;
   void reduce(ScaledResidual& g, Vector d) override;
@@ -23,7 +24,9 @@ class QrFactorization final : public DampedFactorization {
  private:
   bool build() override;
   bool damp(double damping) override;
-  void divide(Op op, Vector v) override { solve_triangular(qr_.triangle(), Triangle::kUpper, flipped(op), v); }
+  void divide(Op op, Vector v) override {
+    solve_triangular(qr_.triangle(), Triangle::kUpper, flipped(op), v);
+  }
 
   const DenseJacobian* dense_;
   Matrix tall_, square_;
@@ -37,7 +40,8 @@ class QrFactorization final : public DampedFactorization {
 class SvdFactorization final : public DampedFactorization {
  public:
   // `copy` has room for A if it is dense, and else for its Gram matrix.
-  SvdFactorization(ScaledSystem& system, Evaluator& evaluator, Index order, const DenseJacobian* dense, OperatorJacobian* products, Vector copy);
+  SvdFactorization(ScaledSystem& system, Evaluator& evaluator, Index order,
+                   const DenseJacobian* dense, OperatorJacobian* products, Vector copy);
 
   void set_rcond(double rcond) { rcond_ = rcond; }
   Measure solve(ScaledResidual& g, Vector d) override;

@@ -17,9 +17,12 @@ struct ColumnLayout {
   Index stride = 0;
   Index period = 0;
 
-  static ColumnLayout dense(Matrix a) { return {a.data, a.rows, a.columns, a.rows, a.columns, 0, a.stride, a.columns}; }
+  static ColumnLayout dense(Matrix a) {
+    return {a.data, a.rows, a.columns, a.rows, a.columns, 0, a.stride, a.columns};
+  }
   static ColumnLayout band(double* data, Index order, Index lower, Index upper) {
-    return {data, order, order, lower, upper, upper, lower + upper, std::min(order, lower + upper + 1)};
+    return {data,  order, order,         lower,
+            upper, upper, lower + upper, std::min(order, lower + upper + 1)};
   }
   Index first_row(Index j) const { return std::max<Index>(0, j - upper); }
   Index end_row(Index j) const { return std::min(rows, j + lower + 1); }
@@ -33,7 +36,8 @@ enum class Accuracy { kForward, kCentral };
 // so the units of x and F do not matter. No point lies outside the bounds.
 class Differences {
  public:
-  Differences(const Problem& problem, const Spaces& spaces, const Bounds& bounds, Evaluator& evaluator);
+  Differences(const Problem& problem, const Spaces& spaces, const Bounds& bounds,
+              Evaluator& evaluator);
 
   // Discards the steps that earlier Jacobians taught.
   void forget() { is_informed_ = false; }

@@ -114,7 +114,9 @@ Index compute_covariance(Solver& solver, Vector covariance, Vector standard_erro
     const double spread = norm(root.b.column(j));
     if (spread > 0) scale(1 / spread, root.b.column(j), root.b.column(j));
     const bool is_finite = root.is_determined[j] && deviation < kInfinity;
-    errors[j] = context.bounds.is_fixed(j) ? 0 : (is_finite ? spread * (deviation / root.column_norms[j]) : kInfinity);
+    errors[j] = context.bounds.is_fixed(j)
+                    ? 0
+                    : (is_finite ? spread * (deviation / root.column_norms[j]) : kInfinity);
   }
   if (!standard_errors.empty()) copy(errors, standard_errors);
   for (Index j = 0; j < n && !covariance.empty(); ++j) {
@@ -122,7 +124,10 @@ Index compute_covariance(Solver& solver, Vector covariance, Vector standard_erro
       const bool is_zero = errors[i] == 0 || errors[j] == 0;
       const bool is_known = errors[i] < kInfinity && errors[j] < kInfinity;
       covariance[i + j * n] = covariance[j + i * n] =
-          is_zero ? 0 : (is_known ? dot(root.b.column(i), root.b.column(j)) * std::min(errors[i], errors[j]) * std::max(errors[i], errors[j]) : kInfinity);
+          is_zero ? 0
+                  : (is_known ? dot(root.b.column(i), root.b.column(j)) *
+                                    std::min(errors[i], errors[j]) * std::max(errors[i], errors[j])
+                              : kInfinity);
     }
   }
   return rank;

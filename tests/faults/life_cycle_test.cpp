@@ -27,7 +27,8 @@ TEST(LifeCycle, AUsedSolverEqualsANewOne) {
     const Ending expected(*rig, rig->solve());
     // In between, a solve from elsewhere that is spoiled and perhaps left half done.
     rig->hook = [&](const Call& call) {
-      if (!call.output.empty() && pick(trial.random, 20) == 0) call.output[0] = pick(trial.random, 2) == 0 ? NAN : 1e200;
+      if (!call.output.empty() && pick(trial.random, 20) == 0)
+        call.output[0] = pick(trial.random, 2) == 0 ? NAN : 1e200;
       return pick(trial.random, 100) == 0 ? 2 : 0;
     };
     rig->solve(trial.random.normals(rig->n(), 30));
@@ -56,7 +57,8 @@ TEST(LifeCycle, StoppingAtAnyCallAndResumingEqualsAnUnbrokenRun) {
       stop_at = next;
       rw_status status = rig->resume();
       if (calls <= next) break;
-      ASSERT_TRUE(status == ROOTWARD_STOPPED && calls == next + 1) << "call " << next << ": " << rig->message();
+      ASSERT_TRUE(status == ROOTWARD_STOPPED && calls == next + 1)
+          << "call " << next << ": " << rig->message();
       status = rig->resume();
       ASSERT_EQ(Ending(*rig, status), expected) << "call " << next << " of " << total;
     }
@@ -68,11 +70,13 @@ TEST(LifeCycle, RaisingALimitAndResumingEqualsAnUnbrokenRun) {
     const std::unique_ptr<Rig> whole = trial.rig();
     const Ending expected(*whole, whole->solve());
     if (expected.status == ROOTWARD_LIMIT_REACHED) return;
-    for (const auto& [limit, counter] : {std::pair{"max_iterations", "iterations"}, {"max_evaluations", "residual_evaluations"}}) {
+    for (const auto& [limit, counter] :
+         {std::pair{"max_iterations", "iterations"}, {"max_evaluations", "residual_evaluations"}}) {
       const std::unique_ptr<Rig> rig = trial.rig();
       ASSERT_EQ(rig->start(), ROOTWARD_OK);
       rw_status status = ROOTWARD_LIMIT_REACHED;
-      for (int64_t allowed = rig->count(counter) + 1; status == ROOTWARD_LIMIT_REACHED; allowed += 1 + allowed / 4) {
+      for (int64_t allowed = rig->count(counter) + 1; status == ROOTWARD_LIMIT_REACHED;
+           allowed += 1 + allowed / 4) {
         require(rw_solver_set_int(rig->handle(), limit, allowed));
         status = rig->resume();
         ASSERT_LE(rig->count(counter), allowed) << limit;
@@ -102,10 +106,11 @@ TEST(LifeCycle, ConcurrentSolversEqualOneAtATime) {
 
 TEST(LifeCycle, ConcurrentSolversShareAProblemAndKeepTheirOwnErrors) {
   const ProblemHandle problem = create_problem(Goal::kRoots, 1, 1);
-  require(rw_problem_set_residual(problem.get(), [](int64_t, int64_t, const double* x, double* f, void* user) {
-    f[0] = cube(x[0]) - *static_cast<double*>(user);
-    return 0;
-  }));
+  require(rw_problem_set_residual(problem.get(),
+                                  [](int64_t, int64_t, const double* x, double* f, void* user) {
+                                    f[0] = cube(x[0]) - *static_cast<double*>(user);
+                                    return 0;
+                                  }));
   std::array<std::jthread, 4> threads;
   for (int k = 0; k < std::ssize(threads); ++k) {
     threads[k] = std::jthread([&problem, k] {

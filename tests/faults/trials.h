@@ -16,7 +16,9 @@ inline int64_t from_environment(const char* name, int64_t otherwise) {
   return text != nullptr ? std::strtoll(text, nullptr, 10) : otherwise;
 }
 
-inline int64_t pick(Random& random, int64_t count) { return static_cast<int64_t>(random.uniform(0, static_cast<double>(count))); }
+inline int64_t pick(Random& random, int64_t count) {
+  return static_cast<int64_t>(random.uniform(0, static_cast<double>(count)));
+}
 
 // A well-conditioned problem that suits the recipe. Some have no root, and some have a box.
 struct Trial {
@@ -39,10 +41,12 @@ void for_each_trial(int64_t rounds, const std::function<void(Trial&)>& check);
 
 // What two runs must share to count as the same.
 struct Ending {
-  Ending(const Rig& rig, rw_status how) : status(how), x(rig.x()), iterations(rig.count("iterations")) {}
+  Ending(const Rig& rig, rw_status how)
+      : status(how), x(rig.x()), iterations(rig.count("iterations")) {}
   bool operator==(const Ending&) const = default;
   friend std::ostream& operator<<(std::ostream& stream, const Ending& ending) {
-    return stream << rw_status_name(ending.status) << " after " << ending.iterations << " at x[0] = " << std::hexfloat << ending.x[0];
+    return stream << rw_status_name(ending.status) << " after " << ending.iterations
+                  << " at x[0] = " << std::hexfloat << ending.x[0];
   }
 
   rw_status status;

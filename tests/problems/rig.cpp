@@ -24,11 +24,13 @@ rw_status first_failure(const Calls&... calls) {
 
 struct RigCallbacks {
   template <class Work>
-  static int32_t call(void* user, const char* name, const double* x, double* output, int64_t size, const Work& work) {
+  static int32_t call(void* user, const char* name, const double* x, double* output, int64_t size,
+                      const Work& work) {
     Rig& rig = *static_cast<Rig*>(user);
     ++callback_depth;
     int32_t code = work(rig);
-    if (code == 0 && rig.hook) code = rig.hook({name, {x, x != nullptr ? x + rig.n() : x}, {output, output + size}});
+    if (code == 0 && rig.hook)
+      code = rig.hook({name, {x, x != nullptr ? x + rig.n() : x}, {output, output + size}});
     --callback_depth;
     return code;
   }
@@ -56,7 +58,8 @@ struct RigCallbacks {
       return entries(rig, x, [&](int64_t i, int64_t j, double entry) { out[i * n + j] = entry; });
     });
   }
-  static int32_t band(int64_t n, int64_t lower, int64_t upper, const double* x, double* out, void* user) {
+  static int32_t band(int64_t n, int64_t lower, int64_t upper, const double* x, double* out,
+                      void* user) {
     return call(user, "derivative", x, out, n * (lower + upper + 1), [&](Rig& rig) {
       return entries(rig, x, [&](int64_t i, int64_t j, double entry) {
         if (i - j <= lower && j - i <= upper) out[upper + i - j + j * (lower + upper + 1)] = entry;
@@ -64,10 +67,13 @@ struct RigCallbacks {
     });
   }
   template <bool kTransposed>
-  static int32_t product(int64_t m, int64_t n, const double* x, const double* v, double* out, void* user) {
+  static int32_t product(int64_t m, int64_t n, const double* x, const double* v, double* out,
+                         void* user) {
     return call(user, "product", x, out, kTransposed ? n : m, [&](Rig& rig) {
       std::fill_n(out, kTransposed ? n : m, 0.0);
-      return entries(rig, x, [&](int64_t i, int64_t j, double entry) { out[kTransposed ? j : i] += entry * v[kTransposed ? i : j]; });
+      return entries(rig, x, [&](int64_t i, int64_t j, double entry) {
+        out[kTransposed ? j : i] += entry * v[kTransposed ? i : j];
+      });
     });
   }
   static int32_t gram(int64_t m, int64_t n, const double* x, double* out, void* user) {
@@ -75,7 +81,8 @@ struct RigCallbacks {
     return call(user, "gram", x, out, order * order, [&](Rig& rig) {
       return entries(rig, x, [&](int64_t i, int64_t j, double entry) {
         const int64_t column = m < n ? i : j;
-        for (int64_t k = column; k < order; ++k) out[k + column * order] += entry * rig.jacobian_[m < n ? k + j * m : i + k * m];
+        for (int64_t k = column; k < order; ++k)
+          out[k + column * order] += entry * rig.jacobian_[m < n ? k + j * m : i + k * m];
       });
     });
   }
@@ -94,10 +101,16 @@ struct RigCallbacks {
     });
   }
 
-  static int32_t objective(int64_t n, const double* x, double* out, void* user) { return residual(1, n, x, out, user); }
-  static int32_t gradient(int64_t n, const double* x, double* out, void* user) { return dense(1, n, x, out, user); }
-  static int32_t hessian_product(int64_t n, const double* x, const double* v, double* out, void* user) {
-    return call(user, "product", x, out, n, [&](Rig& rig) { return rig.hessian_product_(x, v, out); });
+  static int32_t objective(int64_t n, const double* x, double* out, void* user) {
+    return residual(1, n, x, out, user);
+  }
+  static int32_t gradient(int64_t n, const double* x, double* out, void* user) {
+    return dense(1, n, x, out, user);
+  }
+  static int32_t hessian_product(int64_t n, const double* x, const double* v, double* out,
+                                 void* user) {
+    return call(user, "product", x, out, n,
+                [&](Rig& rig) { return rig.hessian_product_(x, v, out); });
   }
   static int32_t hessian(int64_t n, const double* x, double* out, void* user) {
     return call(user, "hessian", x, out, n * n, [&](Rig& rig) {
@@ -128,12 +141,15 @@ struct RigCallbacks {
     const int64_t coarse_n = n / 2;
     rw_problem* coarse = nullptr;
     rw_transfer* transfer = nullptr;
-    const rw_status status = first_failure(
-        [&] { return rw_problem_create_minimization(coarse_n, &coarse); },
-        [&] { return rw_problem_set_objective(coarse, coarse_objective); },
-        [&] { return rw_problem_set_gradient(coarse, coarse_gradient); },
-        [&] { return rw_transfer_create_grid(1, &n, &coarse_n, ROOTWARD_GRID_CELLS, ROOTWARD_COL_MAJOR, &transfer); },
-        [&] { return rw_problem_add_level(problem, coarse, transfer, nullptr); });
+    const rw_status status =
+        first_failure([&] { return rw_problem_create_minimization(coarse_n, &coarse); },
+                      [&] { return rw_problem_set_objective(coarse, coarse_objective); },
+                      [&] { return rw_problem_set_gradient(coarse, coarse_gradient); },
+                      [&] {
+                        return rw_transfer_create_grid(1, &n, &coarse_n, ROOTWARD_GRID_CELLS,
+                                                       ROOTWARD_COL_MAJOR, &transfer);
+                      },
+                      [&] { return rw_problem_add_level(problem, coarse, transfer, nullptr); });
     rw_transfer_destroy(transfer);
     rw_problem_destroy(coarse);
     return status;
@@ -148,45 +164,66 @@ struct RigCallbacks {
     if (recipe.method != std::string_view("block-newton")) return ROOTWARD_OK;
     std::array<int64_t, 64> labels{};
     for (size_t j = 0; j < labels.size(); j += 2) labels[j] = 1;
-    return n <= std::ssize(labels) ? rw_problem_set_blocks(problem, n, labels.data()) : ROOTWARD_UNSUPPORTED;
+    return n <= std::ssize(labels) ? rw_problem_set_blocks(problem, n, labels.data())
+                                   : ROOTWARD_UNSUPPORTED;
   }
 
   static rw_status describe_residual(const Recipe& recipe, rw_problem* problem) {
     rw_problem_set_residual(problem, residual);
     switch (recipe.form) {
-      case Form::kDense: return rw_problem_set_jacobian(problem, dense, ROOTWARD_COL_MAJOR);
-      case Form::kRowMajor: return rw_problem_set_jacobian(problem, dense, ROOTWARD_ROW_MAJOR);
-      case Form::kBand: return rw_problem_set_band(problem, recipe.lower, recipe.upper, band);
-      case Form::kDifferencedBand: return rw_problem_set_band(problem, recipe.lower, recipe.upper, nullptr);
-      case Form::kGram: rw_problem_set_gram(problem, gram); [[fallthrough]];
-      case Form::kProducts: return rw_problem_set_jacobian_products(problem, product<false>, product<true>);
+      case Form::kDense:
+        return rw_problem_set_jacobian(problem, dense, ROOTWARD_COL_MAJOR);
+      case Form::kRowMajor:
+        return rw_problem_set_jacobian(problem, dense, ROOTWARD_ROW_MAJOR);
+      case Form::kBand:
+        return rw_problem_set_band(problem, recipe.lower, recipe.upper, band);
+      case Form::kDifferencedBand:
+        return rw_problem_set_band(problem, recipe.lower, recipe.upper, nullptr);
+      case Form::kGram:
+        rw_problem_set_gram(problem, gram);
+        [[fallthrough]];
+      case Form::kProducts:
+        return rw_problem_set_jacobian_products(problem, product<false>, product<true>);
       case Form::kPreconditioned:
         rw_problem_set_preconditioner(problem, set_up, precondition);
         return rw_problem_set_jacobian_products(problem, product<false>, nullptr);
-      case Form::kDifferencedProducts: return rw_problem_set_jacobian_products(problem, nullptr, nullptr);
-      default: return ROOTWARD_OK;
+      case Form::kDifferencedProducts:
+        return rw_problem_set_jacobian_products(problem, nullptr, nullptr);
+      default:
+        return ROOTWARD_OK;
     }
   }
 };
 
 bool is_in_callback() { return callback_depth > 0; }
 
-Rig::Rig(Problem problem, Recipe recipe) : problem_(std::move(problem)), recipe_(std::move(recipe)) { require(create()); }
+Rig::Rig(Problem problem, Recipe recipe)
+    : problem_(std::move(problem)), recipe_(std::move(recipe)) {
+  require(create());
+}
 
 Rig::Rig(Objective objective, Recipe recipe)
     : problem_{objective.name, 1, objective.n(), objective.x0, objective.value, objective.gradient},
-      hessian_product_(std::move(objective.hessian_product)), recipe_(std::move(recipe)) {
+      hessian_product_(std::move(objective.hessian_product)),
+      recipe_(std::move(recipe)) {
   require(create());
 }
 
 rw_status Rig::create() {
   const bool minimizes = recipe_.kind == Kind::kMinimization;
-  const auto create_system = recipe_.kind == Kind::kRoots ? rw_problem_create_roots : rw_problem_create_least_squares;
+  const auto create_system =
+      recipe_.kind == Kind::kRoots ? rw_problem_create_roots : rw_problem_create_least_squares;
   rw_problem* problem = nullptr;
   rw_solver* solver = nullptr;
   rw_status status = first_failure(
-      [&] { return minimizes ? rw_problem_create_minimization(n(), &problem) : create_system(problem_.m, n(), &problem); },
-      [&] { return minimizes ? RigCallbacks::describe_objective(recipe_, n(), problem) : RigCallbacks::describe_residual(recipe_, problem); },
+      [&] {
+        return minimizes ? rw_problem_create_minimization(n(), &problem)
+                         : create_system(problem_.m, n(), &problem);
+      },
+      [&] {
+        return minimizes ? RigCallbacks::describe_objective(recipe_, n(), problem)
+                         : RigCallbacks::describe_residual(recipe_, problem);
+      },
       [&] { return rw_solver_create(problem, recipe_.method, &solver); },
       [&] { return rw_solver_set_user(solver, this); });
   rw_problem_destroy(problem);
@@ -204,7 +241,9 @@ rw_status Rig::create() {
   return status;
 }
 
-void Rig::set_bounds(const Vector& lower, const Vector& upper) const { require(rw_solver_set_bounds(handle(), n(), lower.data(), upper.data())); }
+void Rig::set_bounds(const Vector& lower, const Vector& upper) const {
+  require(rw_solver_set_bounds(handle(), n(), lower.data(), upper.data()));
+}
 
 rw_status Rig::solve(const Vector& x0) {
   const rw_status status = start(x0);

@@ -10,8 +10,10 @@ std::unique_ptr<Method> create_fit(Context& context) {
 }
 
 constexpr std::array kMethods{
-    MethodEntry{"auto", kLeastSquares, kTakesBounds | kRunsDistributed, create_fit<FitStrategy::kCorrected>},
-    MethodEntry{"lm", kLeastSquares, kTakesBounds | kRunsDistributed, create_fit<FitStrategy::kGeodesic>},
+    MethodEntry{"auto", kLeastSquares, kTakesBounds | kRunsDistributed,
+                create_fit<FitStrategy::kCorrected>},
+    MethodEntry{"lm", kLeastSquares, kTakesBounds | kRunsDistributed,
+                create_fit<FitStrategy::kGeodesic>},
 };
 constexpr std::array kOptions{&kGeodesicAcceleration, &kInnerSolver};
 constexpr Family kFamily{kMethods, kOptions};

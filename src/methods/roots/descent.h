@@ -16,7 +16,9 @@ class RootDescent {
   // One piece of work. Nothing when the stage can do no more; else CONTINUE or an ending.
   std::optional<Status> advance();
   // False while a move still waits for the test that belongs to the same iteration.
-  bool is_between_iterations() const { return phase_ == Phase::kLinearize || phase_ == Phase::kEvaluate; }
+  bool is_between_iterations() const {
+    return phase_ == Phase::kLinearize || phase_ == Phase::kEvaluate;
+  }
 
   // Why the stage ended: its last trials had no value.
   bool was_blocked() const { return was_blocked_; }

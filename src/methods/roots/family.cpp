@@ -14,7 +14,8 @@ class PaperMethod final : public Method {
  public:
   explicit PaperMethod(Context& context)
       : context_(context),
-        safeguarded_(context, kRule == Rule::kBroyden ? RootStrategy::kBroyden : RootStrategy::kNewton),
+        safeguarded_(context,
+                     kRule == Rule::kBroyden ? RootStrategy::kBroyden : RootStrategy::kNewton),
         plain_(context, kRule, safeguarded_.linearization(), safeguarded_.test()) {}
 
   void start() override {

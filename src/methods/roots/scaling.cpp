@@ -10,7 +10,11 @@ constexpr double kTiny = 1e-300;
 }  // namespace
 
 RootScaling::RootScaling(Context& context, Linearization& linearization)
-    : context_(context), system_(linearization.system()), typical_(context.problem.n), columns_(context.problem.n), rows_(context.problem.m) {}
+    : context_(context),
+      system_(linearization.system()),
+      typical_(context.problem.n),
+      columns_(context.problem.n),
+      rows_(context.problem.m) {}
 
 // The reach of x_j is the change in it that alters some row by that row's own size. The scale of
 // x_j is |x_j|, or its reach where |x_j| is negligible beside that.
@@ -36,8 +40,10 @@ void RootScaling::choose_columns(Stage stage, ConstVector terms) {
     }
   });
   if (unknowns.any_of([=](Index j) { return columns[j] == 0; })) {
-    const double known = unknowns.sum(sum_over(length(x), [=](Index j) { return columns[j] > 0 ? 1.0 : 0.0; }));
-    const double logs = unknowns.sum(sum_over(length(x), [=](Index j) { return columns[j] > 0 ? std::log(columns[j]) : 0; }));
+    const double known =
+        unknowns.sum(sum_over(length(x), [=](Index j) { return columns[j] > 0 ? 1.0 : 0.0; }));
+    const double logs = unknowns.sum(
+        sum_over(length(x), [=](Index j) { return columns[j] > 0 ? std::log(columns[j]) : 0; }));
     std::ranges::replace(columns, 0.0, known > 0 ? std::exp(logs / known) : 1);
   }
   if (!has_typical_) copy(columns, typical_);
@@ -64,7 +70,9 @@ bool RootScaling::update(Stage stage, bool is_first, ConstVector terms) {
   if (!(largest > kTiny && largest < kInfinity)) return false;
   const auto size = [=](Index i) { return sizes[i] > 0 ? sizes[i] : std::abs(f[i]); };
   if (is_first && stage == Stage::kDescent) {
-    first_equilibrated_ = residuals.any_of([=](Index i) { return size(i) > 0 && (size(i) < 1e-6 * largest || size(i) > 1e6 * largest); });
+    first_equilibrated_ = residuals.any_of([=](Index i) {
+      return size(i) > 0 && (size(i) < 1e-6 * largest || size(i) > 1e6 * largest);
+    });
   }
   equilibrates_rows_ = is_escape(stage) || first_equilibrated_ == (stage == Stage::kDescent);
   if (!equilibrates_rows_) {

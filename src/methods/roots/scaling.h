@@ -14,7 +14,9 @@ enum class Stage {
   kSecondEscape,
 };
 
-inline bool is_escape(Stage stage) { return stage == Stage::kEscape || stage == Stage::kSecondEscape; }
+inline bool is_escape(Stage stage) {
+  return stage == Stage::kEscape || stage == Stage::kSecondEscape;
+}
 
 // Chooses the row weights and column scales of a root problem from the Jacobian itself.
 class RootScaling {
