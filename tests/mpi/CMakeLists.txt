@@ -15,12 +15,7 @@ if(NOT MPI_C_FOUND)
   return()
 endif()
 
-# Open MPI reads these; they keep it to shared memory and the loopback interface.
-set(mpi_environment
-  OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
-  OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo
-  OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_hwloc_base_binding_policy=none
-  MPIEXEC_TIMEOUT=240 OPENBLAS_NUM_THREADS=1)
+file(STRINGS environment.txt mpi_environment REGEX "^[A-Z]")
 
 function(rootward_add_mpi_test name target)
   add_test(NAME ${name}
@@ -32,3 +27,14 @@ add_executable(mpi_process_tests processes.cpp)
 target_compile_definitions(mpi_process_tests PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 target_link_libraries(mpi_process_tests PRIVATE mpi_cases MPI::MPI_C)
 rootward_add_mpi_test(mpi.processes mpi_process_tests --gtest_brief=1)
+
+add_executable(mpi_moments ${PROJECT_SOURCE_DIR}/examples/mpi/moments.c)
+target_link_libraries(mpi_moments PRIVATE rootward MPI::MPI_C m)
+rootward_add_mpi_test(mpi.example_moments mpi_moments)
+
+# `cmake --build build --target mpi_benchmark` runs it.
+add_executable(mpi_bench EXCLUDE_FROM_ALL bench.cpp)
+target_compile_definitions(mpi_bench PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+target_link_libraries(mpi_bench PRIVATE rootward MPI::MPI_C)
+add_custom_target(mpi_benchmark USES_TERMINAL COMMAND ${CMAKE_COMMAND} -E env ${mpi_environment}
+  ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2 $<TARGET_FILE:mpi_bench>)
