@@ -1,5 +1,7 @@
 #include "iteration/fit_verdict.h"
 
+#include "iteration/erratic.h"
+
 namespace rootward {
 
 FitVerdict::FitVerdict(Context& context)
@@ -182,8 +184,16 @@ Status FitVerdict::judge(Jacobian& jacobian, const FitState& state, Point& scrat
     return status;
   // A step along a column gains cosine^2, which the cost cannot show if it is below its noise.
   const double cosine = steepest_cosine(state);
-  if (cosine <= std::max(1e-5, 16 * std::sqrt(state.rounding)) ||
-      (cosine <= 1e-2 && cosine <= 16 * std::sqrt(measure_noise(state, scratch)))) {
+  const bool is_level = cosine <= std::max(1e-5, 16 * std::sqrt(state.rounding));
+  if (is_level || (cosine <= 1e-2 && cosine <= 16 * std::sqrt(measure_noise(state, scratch)))) {
+    const Point& point = progress.current;
+    const bool rests_on_values =
+        !is_level || context_.spaces.unknowns.any_of([&](Index j) { return is_weak(state, j); });
+    if (rests_on_values && is_erratic(point.merit, state.rounding * point.merit, [&] {
+          return context_.evaluator.residual(point.x, scratch.f);
+        })) {
+      return progress.give_up(Status::kEvaluationFailed, "%s", kErraticMessage);
+    }
     return progress.succeed("x is a local minimum of |F|");
   }
   return progress.give_up(

@@ -1,4 +1,5 @@
 // How a Minimizer's solve ends.
+#include "iteration/erratic.h"
 #include "iteration/minimizer.h"
 
 namespace rootward {
@@ -64,7 +65,8 @@ Minimizer::Ending Minimizer::conclude() {
 // No ending if the values neither confirm a minimum nor show a lower point.
 Minimizer::Ending Minimizer::confirm(double energy, const char* reason) {
   Finding finding = look_for_lower_point(energy);
-  if (finding != Finding::kRises && finding != Finding::kFlat && !noise_.is_measured_here) {
+  const bool is_plain = finding == Finding::kRises || finding == Finding::kFlat;
+  if (!is_plain && !noise_.is_measured_here) {
     measure_noise();
     finding = look_for_lower_point(energy);
   }
@@ -78,8 +80,14 @@ Minimizer::Ending Minimizer::confirm(double energy, const char* reason) {
         "gradient underflows",
         current().merit);
   }
-  const Ending ending = leave_saddle();
-  return ending ? ending : context_.progress.succeed(reason);
+  if (const Ending ending = leave_saddle()) return ending;
+  const bool had_trouble =
+      !is_plain || history_.is_stalled || history_.recoveries > 0 || history_.futile_escapes > 0;
+  if (had_trouble && is_erratic(current().merit, std::abs(current().merit) < energy ? energy : 0,
+                                [&] { return objective_.value(current().x); })) {
+    return context_.progress.give_up(Status::kEvaluationFailed, "%s", kErraticMessage);
+  }
+  return context_.progress.succeed(reason);
 }
 
 // Steep walls put a gradient "at rounding level" that would still change the objective by much of

@@ -34,6 +34,7 @@ Stationarity::Stationarity(Context& context, CallbackObjective& objective)
       changes_(context.problem.n),
       unsettled_(context.problem.n),
       energies_(context.problem.n),
+      first_corner_(context.problem.n),
       probe_(context.make_point()) {}
 
 double Stationarity::excess(Index j) const { return std::abs(free_gradient(current_, bounds_, j)); }
@@ -59,12 +60,14 @@ Stationarity::Measure Stationarity::lenient(double noise) {
 }
 
 // The smaller change of each entry of the gradient at two opposite corners of the box, so that
-// neither a jump on one side nor one wild value counts.
+// neither a jump on one side nor one wild value counts. The change between the corners counts too,
+// in case the wild value is the one at x.
 bool Stationarity::probe(std::uint64_t seed) {
   const RandomStream random(seed);
   const Index n = length(sides_);
   fill(changes_, kInfinity);
-  for (const double sign : {1.0, -1.0}) {
+  // A bound turns both corners to one side, so there they lie at two distances.
+  for (const double sign : {1.0, bounds_.any() ? -2.0 : -1.0}) {
     for (Index j = 0; j < n; ++j) {
       const double x = current_.x[j];
       probe_.x[j] =
@@ -73,7 +76,9 @@ bool Stationarity::probe(std::uint64_t seed) {
     if (!all_finite(probe_.x) || !objective_.gradient(probe_.x, kNaN, probe_.f)) return false;
     for (Index j = 0; j < n; ++j) {
       changes_[j] = std::min(changes_[j], std::abs(probe_.f[j] - current_.f[j]));
+      if (sign < 0) changes_[j] = std::min(changes_[j], std::abs(probe_.f[j] - first_corner_[j]));
     }
+    first_corner_.swap(probe_.f);
   }
   return true;
 }

@@ -40,7 +40,7 @@ class Stationarity {
   const Point& current_;
   const Bounds& bounds_;
   CallbackObjective& objective_;
-  Buffer sides_, changes_, unsettled_, energies_;
+  Buffer sides_, changes_, unsettled_, energies_, first_corner_;
   Point probe_;
 };
 

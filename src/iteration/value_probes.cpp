@@ -58,7 +58,8 @@ double ValueProbes::measure_noise(double centre) {
     if (bend > 0 && bend < kInfinity) samples[count++] = bend;
   }
   std::ranges::sort(samples);
-  return 6 * samples[1];
+  // Nor do two, if they dwarf the third.
+  return 6 * (samples[1] > 1e6 * samples[0] && samples[0] > 0 ? samples[0] : samples[1]);
 }
 
 // Follows a fall for as long as it lasts.
@@ -102,11 +103,15 @@ ValueProbes::Finding ValueProbes::look_around(double reach, double noise, std::u
   bool was_doubtful = false;
   for (; reach < kFarthest; reach *= 8) {
     double bend = 0;
+    int values = 0;
     for (const double stride : {reach, -reach}) {
       const double rise = rise_at(direction_, stride);
       if (rise < -noise) return descend(direction_, stride, rise);
       bend += rise;
+      values += rise < kInfinity ? 1 : 0;
     }
+    // A lone value where there are no others is a wild one.
+    if (values == 0 && reach < 0x1p-30) return Finding::kKink;
     // Over eight times the distance a smooth minimum rises 64-fold, and a kink 8-fold.
     if (last_bend > 16 * noise) {
       if (last_bend == kInfinity || (reach > 0x1p-10 && !is_noisy)) return Finding::kRises;
