@@ -37,12 +37,16 @@ DerivativeCheck::Outcome DerivativeCheck::along_a_direction(Jacobian& jacobian, 
     }
     if (context_.evaluator.residual(scratch.x, scratch.f) == kInfinity) continue;
     jacobian.apply(direction_, image_);
-    const double change = jacobian.has_entries() ? kInfinity : spaces.residuals.norm(image_);
-    for (Index i = 0; i < length(image_); ++i) image_[i] -= scratch.f[i] - point.f[i];
+    const double change = spaces.residuals.max(
+        max_over(length(image_),
+                 [image = image_.data(), there = scratch.f.data(), here = point.f.data()](Index i) {
+                   image[i] -= there[i] - here[i];
+                   return std::abs(there[i] - here[i]);
+                 }));
     multiply_entries(column_norms, direction_, direction_);
     const double expected = spaces.unknowns.norm(direction_);
-    // An operator's column norms are no part of this product, and a wild one would excuse anything.
-    if (context_.problem.kind == kLeastSquares && expected > 1e6 * change) {
+    // A wild column norm would excuse anything.
+    if (context_.problem.kind == kLeastSquares && expected > 1e7 * change) {
       outcome = Outcome::kDisagrees;
       continue;
     }

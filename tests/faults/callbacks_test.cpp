@@ -46,11 +46,13 @@ void expect_true_success(const Trial& trial, const Rig& rig, double slack = 0) {
 // Sets one entry, or all, to one of `values` in a random share of the calls.
 void run_with_wild_values(Trial& trial, const Vector& values, bool gives_codes) {
   Random& random = trial.random;
+  int stops = 0;
   const double rate = std::pow(10, random.uniform(-2.5, -0.5));
   const std::unique_ptr<Rig> rig = trial.rig();
   const rw_status status = solve_spoiled(trial, *rig, [&](const Call& call) {
     if (random.uniform() > rate || call.output.empty()) return 0;
-    if (gives_codes && pick(random, 3) == 0) return pick(random, 8) == 0 ? -7 : 1;
+    // A stop repeats the piece of work that it cuts short, so endless stops would allow no end.
+    if (gives_codes && pick(random, 3) == 0) return pick(random, 8) == 0 && ++stops < 50 ? -7 : 1;
     const double value = values[pick(random, std::ssize(values))];
     call.output[pick(random, std::ssize(call.output))] = value;
     if (pick(random, 4) == 0) std::ranges::fill(call.output, value);
