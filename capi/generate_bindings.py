@@ -23,7 +23,7 @@ Declarations (every parameter has a name):
     double*                     real(c_double): an array of any rank, or a scalar
     int32_t*, int64_t*          integer: an array of rank 1, or a scalar
     void*, void* const*         type(c_ptr), and an array of them
-    rw_name_fn                  procedure(rw_name_fn), a bind(c) function
+    rw_name_fn                  procedure(rw_name_fn), a bind(c) function; its keyword gains rw_fn_
 
 In Fortran every pointer but a handle is optional, and an absent one is NULL. A pointer to const is
 an array. So is any other pointer to numbers, unless its name is in SCALAR_NAMES or the function
@@ -102,6 +102,9 @@ def parse_function(api: Interface, result: str, name: str, listed: str) -> Funct
         each.scalar = "@scalar" in text or (guess and "@array" not in text and "[" not in text)
         if each.name in RESERVED:
             each.name += "_"
+        if each.spelling in api.callbacks:
+            # gfortran takes a bind(c) dummy procedure for a global name, which a user may have.
+            each.name = f"rw_fn_{each.name}"
     return Function(name, parse_parameter(f"{result} {name}"), parameters)
 
 

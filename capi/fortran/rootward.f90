@@ -327,6 +327,7 @@ module rootward
   integer, parameter, public :: ROOTWARD_OPTION_REAL = 0
   integer, parameter, public :: ROOTWARD_OPTION_INT = 1
   integer, parameter, public :: ROOTWARD_OPTION_STRING = 2
+  integer, parameter, public :: ROOTWARD_STATE_NUMBERS = 9
   integer, parameter, public :: ROOTWARD_MODEL_LIPSCHITZ = -1
   integer, parameter, public :: ROOTWARD_SPLIT_UNKNOWNS = 1
   integer, parameter, public :: ROOTWARD_SPLIT_RESIDUALS = 2
@@ -356,6 +357,10 @@ module rootward
     type(c_ptr) :: handle = c_null_ptr
   end type
   public :: rw_solver
+  public :: rw_relay
+  type :: rw_relay
+    type(c_ptr) :: handle = c_null_ptr
+  end type
   public :: rw_certificate
   type :: rw_certificate
     type(c_ptr) :: handle = c_null_ptr
@@ -382,6 +387,7 @@ module rootward
   public :: rw_gradient_fn
   public :: rw_hessian_fn
   public :: rw_monitor_fn
+  public :: rw_notify_fn
   public :: rw_reduce_fn
   public :: rw_curve_fn
   public :: rw_linear_operator_fn
@@ -428,6 +434,10 @@ module rootward
   public :: rw_option_describe, rw_option_describe_c
   public :: rw_batch_solve, rw_batch_solve_c
   public :: rw_batch_index, rw_batch_index_c
+  public :: rw_solver_get_state, rw_solver_get_state_c
+  public :: rw_relay_create, rw_relay_create_c
+  public :: rw_relay_destroy, rw_relay_destroy_c
+  public :: rw_relay_solve, rw_relay_solve_c
   public :: rw_problem_set_blocks, rw_problem_set_blocks_c
   public :: rw_solver_compute_block_radius, rw_solver_compute_block_radius_c
   public :: rw_certificate_create, rw_certificate_create_c
@@ -550,6 +560,11 @@ module rootward
       type(c_ptr), value :: solver
       type(c_ptr), value :: context
       integer(c_int32_t) :: rw_monitor_fn
+    end function
+    function rw_notify_fn(context) bind(c)
+      import
+      type(c_ptr), value :: context
+      integer(c_int32_t) :: rw_notify_fn
     end function
     function rw_reduce_fn(count, values, operation, context) bind(c)
       import
@@ -711,36 +726,39 @@ module rootward
       import
       type(c_ptr), value :: problem
     end subroutine
-    function rw_problem_set_residual_c(problem, residual) bind(c, name='rw_problem_set_residual')
+    function rw_problem_set_residual_c(problem, rw_fn_residual) bind(c, &
+        name='rw_problem_set_residual')
       import
       type(c_ptr), value :: problem
-      type(c_funptr), value :: residual
+      type(c_funptr), value :: rw_fn_residual
       integer(c_int32_t) :: rw_problem_set_residual_c
     end function
-    function rw_problem_set_jacobian_c(problem, jacobian, layout) bind(c, &
+    function rw_problem_set_jacobian_c(problem, rw_fn_jacobian, layout) bind(c, &
         name='rw_problem_set_jacobian')
       import
       type(c_ptr), value :: problem
-      type(c_funptr), value :: jacobian
+      type(c_funptr), value :: rw_fn_jacobian
       integer(c_int32_t), value :: layout
       integer(c_int32_t) :: rw_problem_set_jacobian_c
     end function
-    function rw_problem_set_objective_c(problem, objective) bind(c, name='rw_problem_set_objective')
+    function rw_problem_set_objective_c(problem, rw_fn_objective) bind(c, &
+        name='rw_problem_set_objective')
       import
       type(c_ptr), value :: problem
-      type(c_funptr), value :: objective
+      type(c_funptr), value :: rw_fn_objective
       integer(c_int32_t) :: rw_problem_set_objective_c
     end function
-    function rw_problem_set_gradient_c(problem, gradient) bind(c, name='rw_problem_set_gradient')
+    function rw_problem_set_gradient_c(problem, rw_fn_gradient) bind(c, &
+        name='rw_problem_set_gradient')
       import
       type(c_ptr), value :: problem
-      type(c_funptr), value :: gradient
+      type(c_funptr), value :: rw_fn_gradient
       integer(c_int32_t) :: rw_problem_set_gradient_c
     end function
-    function rw_problem_set_hessian_c(problem, hessian) bind(c, name='rw_problem_set_hessian')
+    function rw_problem_set_hessian_c(problem, rw_fn_hessian) bind(c, name='rw_problem_set_hessian')
       import
       type(c_ptr), value :: problem
-      type(c_funptr), value :: hessian
+      type(c_funptr), value :: rw_fn_hessian
       integer(c_int32_t) :: rw_problem_set_hessian_c
     end function
     function rw_solver_create_c(problem, method, out) bind(c, name='rw_solver_create')
@@ -768,10 +786,11 @@ module rootward
       type(c_ptr), value :: upper
       integer(c_int32_t) :: rw_solver_set_bounds_c
     end function
-    function rw_solver_set_monitor_c(solver, monitor, context) bind(c, name='rw_solver_set_monitor')
+    function rw_solver_set_monitor_c(solver, rw_fn_monitor, context) bind(c, &
+        name='rw_solver_set_monitor')
       import
       type(c_ptr), value :: solver
-      type(c_funptr), value :: monitor
+      type(c_funptr), value :: rw_fn_monitor
       type(c_ptr), value :: context
       integer(c_int32_t) :: rw_solver_set_monitor_c
     end function
@@ -890,6 +909,39 @@ module rootward
       import
       integer(c_int64_t) :: rw_batch_index_c
     end function
+    function rw_solver_get_state_c(solver, size, state, message) bind(c, name='rw_solver_get_state')
+      import
+      type(c_ptr), value :: solver
+      integer(c_int64_t), value :: size
+      type(c_ptr), value :: state
+      type(c_ptr), value :: message
+      integer(c_int32_t) :: rw_solver_get_state_c
+    end function
+    function rw_relay_create_c(problem, m, n, x, f, jacobian, rw_fn_notify, residual_context, &
+        jacobian_context, out) bind(c, name='rw_relay_create')
+      import
+      type(c_ptr), value :: problem
+      integer(c_int64_t), value :: m
+      integer(c_int64_t), value :: n
+      type(c_ptr), value :: x
+      type(c_ptr), value :: f
+      type(c_ptr), value :: jacobian
+      type(c_funptr), value :: rw_fn_notify
+      type(c_ptr), value :: residual_context
+      type(c_ptr), value :: jacobian_context
+      type(c_ptr), value :: out
+      integer(c_int32_t) :: rw_relay_create_c
+    end function
+    subroutine rw_relay_destroy_c(relay) bind(c, name='rw_relay_destroy')
+      import
+      type(c_ptr), value :: relay
+    end subroutine
+    function rw_relay_solve_c(relay, solver) bind(c, name='rw_relay_solve')
+      import
+      type(c_ptr), value :: relay
+      type(c_ptr), value :: solver
+      integer(c_int32_t) :: rw_relay_solve_c
+    end function
     function rw_problem_set_blocks_c(problem, n, labels) bind(c, name='rw_problem_set_blocks')
       import
       type(c_ptr), value :: problem
@@ -950,28 +1002,28 @@ module rootward
       type(c_ptr), value :: probability
       integer(c_int32_t) :: rw_certificate_bound_width_c
     end function
-    function rw_problem_create_distributed_roots_c(m, n, split, rank, ranks, reduce, context, &
-        out) bind(c, name='rw_problem_create_distributed_roots')
+    function rw_problem_create_distributed_roots_c(m, n, split, rank, ranks, rw_fn_reduce, &
+        context, out) bind(c, name='rw_problem_create_distributed_roots')
       import
       integer(c_int64_t), value :: m
       integer(c_int64_t), value :: n
       integer(c_int32_t), value :: split
       integer(c_int32_t), value :: rank
       integer(c_int32_t), value :: ranks
-      type(c_funptr), value :: reduce
+      type(c_funptr), value :: rw_fn_reduce
       type(c_ptr), value :: context
       type(c_ptr), value :: out
       integer(c_int32_t) :: rw_problem_create_distributed_roots_c
     end function
-    function rw_problem_create_distributed_least_squares_c(m, n, split, rank, ranks, reduce, &
-        context, out) bind(c, name='rw_problem_create_distributed_least_squares')
+    function rw_problem_create_distributed_least_squares_c(m, n, split, rank, ranks, &
+        rw_fn_reduce, context, out) bind(c, name='rw_problem_create_distributed_least_squares')
       import
       integer(c_int64_t), value :: m
       integer(c_int64_t), value :: n
       integer(c_int32_t), value :: split
       integer(c_int32_t), value :: rank
       integer(c_int32_t), value :: ranks
-      type(c_funptr), value :: reduce
+      type(c_funptr), value :: rw_fn_reduce
       type(c_ptr), value :: context
       type(c_ptr), value :: out
       integer(c_int32_t) :: rw_problem_create_distributed_least_squares_c
@@ -1068,20 +1120,20 @@ module rootward
       type(c_ptr), value :: out
       integer(c_int32_t) :: rw_knots_create_fit_c
     end function
-    function rw_knots_create_approximation_c(u, weight, lower, upper, out) bind(c, &
+    function rw_knots_create_approximation_c(rw_fn_u, rw_fn_weight, lower, upper, out) bind(c, &
         name='rw_knots_create_approximation')
       import
-      type(c_funptr), value :: u
-      type(c_funptr), value :: weight
+      type(c_funptr), value :: rw_fn_u
+      type(c_funptr), value :: rw_fn_weight
       real(c_double), value :: lower
       real(c_double), value :: upper
       type(c_ptr), value :: out
       integer(c_int32_t) :: rw_knots_create_approximation_c
     end function
-    function rw_knots_create_equation_c(f, lower, upper, out) bind(c, &
+    function rw_knots_create_equation_c(rw_fn_f, lower, upper, out) bind(c, &
         name='rw_knots_create_equation')
       import
-      type(c_funptr), value :: f
+      type(c_funptr), value :: rw_fn_f
       real(c_double), value :: lower
       real(c_double), value :: upper
       type(c_ptr), value :: out
@@ -1091,18 +1143,19 @@ module rootward
       import
       type(c_ptr), value :: model
     end subroutine
-    function rw_knots_set_diffusion_c(model, constant, a) bind(c, name='rw_knots_set_diffusion')
+    function rw_knots_set_diffusion_c(model, constant, rw_fn_a) bind(c, &
+        name='rw_knots_set_diffusion')
       import
       type(c_ptr), value :: model
       real(c_double), value :: constant
-      type(c_funptr), value :: a
+      type(c_funptr), value :: rw_fn_a
       integer(c_int32_t) :: rw_knots_set_diffusion_c
     end function
-    function rw_knots_set_reaction_c(model, constant, r) bind(c, name='rw_knots_set_reaction')
+    function rw_knots_set_reaction_c(model, constant, rw_fn_r) bind(c, name='rw_knots_set_reaction')
       import
       type(c_ptr), value :: model
       real(c_double), value :: constant
-      type(c_funptr), value :: r
+      type(c_funptr), value :: rw_fn_r
       integer(c_int32_t) :: rw_knots_set_reaction_c
     end function
     function rw_knots_set_end_c(model, side, alpha, beta, value) bind(c, name='rw_knots_set_end')
@@ -1183,14 +1236,14 @@ module rootward
       type(c_ptr), value :: out
       integer(c_int32_t) :: rw_linear_create_problem_c
     end function
-    function rw_linear_create_operator_problem_c(m, n, apply, apply_transposed, precondition, b, &
-        out) bind(c, name='rw_linear_create_operator_problem')
+    function rw_linear_create_operator_problem_c(m, n, rw_fn_apply, rw_fn_apply_transposed, &
+        rw_fn_precondition, b, out) bind(c, name='rw_linear_create_operator_problem')
       import
       integer(c_int64_t), value :: m
       integer(c_int64_t), value :: n
-      type(c_funptr), value :: apply
-      type(c_funptr), value :: apply_transposed
-      type(c_funptr), value :: precondition
+      type(c_funptr), value :: rw_fn_apply
+      type(c_funptr), value :: rw_fn_apply_transposed
+      type(c_funptr), value :: rw_fn_precondition
       type(c_ptr), value :: b
       type(c_ptr), value :: out
       integer(c_int32_t) :: rw_linear_create_operator_problem_c
@@ -1208,13 +1261,13 @@ module rootward
       type(c_ptr), value :: out
       integer(c_int32_t) :: rw_transfer_create_sparse_c
     end function
-    function rw_transfer_create_callbacks_c(rows, columns, apply, apply_transposed, context, out) &
-        bind(c, name='rw_transfer_create_callbacks')
+    function rw_transfer_create_callbacks_c(rows, columns, rw_fn_apply, rw_fn_apply_transposed, &
+        context, out) bind(c, name='rw_transfer_create_callbacks')
       import
       integer(c_int64_t), value :: rows
       integer(c_int64_t), value :: columns
-      type(c_funptr), value :: apply
-      type(c_funptr), value :: apply_transposed
+      type(c_funptr), value :: rw_fn_apply
+      type(c_funptr), value :: rw_fn_apply_transposed
       type(c_ptr), value :: context
       type(c_ptr), value :: out
       integer(c_int32_t) :: rw_transfer_create_callbacks_c
@@ -1373,67 +1426,68 @@ module rootward
       type(c_ptr), value :: x
       integer(c_int32_t) :: rw_network_set_solution_c
     end function
-    function rw_problem_set_band_c(problem, lower, upper, band) bind(c, name='rw_problem_set_band')
+    function rw_problem_set_band_c(problem, lower, upper, rw_fn_band) bind(c, &
+        name='rw_problem_set_band')
       import
       type(c_ptr), value :: problem
       integer(c_int64_t), value :: lower
       integer(c_int64_t), value :: upper
-      type(c_funptr), value :: band
+      type(c_funptr), value :: rw_fn_band
       integer(c_int32_t) :: rw_problem_set_band_c
     end function
-    function rw_problem_set_jacobian_products_c(problem, apply, apply_transposed) bind(c, &
-        name='rw_problem_set_jacobian_products')
+    function rw_problem_set_jacobian_products_c(problem, rw_fn_apply, rw_fn_apply_transposed) &
+        bind(c, name='rw_problem_set_jacobian_products')
       import
       type(c_ptr), value :: problem
-      type(c_funptr), value :: apply
-      type(c_funptr), value :: apply_transposed
+      type(c_funptr), value :: rw_fn_apply
+      type(c_funptr), value :: rw_fn_apply_transposed
       integer(c_int32_t) :: rw_problem_set_jacobian_products_c
     end function
-    function rw_problem_set_gram_c(problem, gram) bind(c, name='rw_problem_set_gram')
+    function rw_problem_set_gram_c(problem, rw_fn_gram) bind(c, name='rw_problem_set_gram')
       import
       type(c_ptr), value :: problem
-      type(c_funptr), value :: gram
+      type(c_funptr), value :: rw_fn_gram
       integer(c_int32_t) :: rw_problem_set_gram_c
     end function
-    function rw_problem_set_preconditioner_c(problem, setup, solve) bind(c, &
+    function rw_problem_set_preconditioner_c(problem, rw_fn_setup, rw_fn_solve) bind(c, &
         name='rw_problem_set_preconditioner')
       import
       type(c_ptr), value :: problem
-      type(c_funptr), value :: setup
-      type(c_funptr), value :: solve
+      type(c_funptr), value :: rw_fn_setup
+      type(c_funptr), value :: rw_fn_solve
       integer(c_int32_t) :: rw_problem_set_preconditioner_c
     end function
-    function rw_problem_set_hessian_product_c(problem, hessian_product) bind(c, &
+    function rw_problem_set_hessian_product_c(problem, rw_fn_hessian_product) bind(c, &
         name='rw_problem_set_hessian_product')
       import
       type(c_ptr), value :: problem
-      type(c_funptr), value :: hessian_product
+      type(c_funptr), value :: rw_fn_hessian_product
       integer(c_int32_t) :: rw_problem_set_hessian_product_c
     end function
-    function rw_problem_set_third_derivative_c(problem, third_derivative) bind(c, &
+    function rw_problem_set_third_derivative_c(problem, rw_fn_third_derivative) bind(c, &
         name='rw_problem_set_third_derivative')
       import
       type(c_ptr), value :: problem
-      type(c_funptr), value :: third_derivative
+      type(c_funptr), value :: rw_fn_third_derivative
       integer(c_int32_t) :: rw_problem_set_third_derivative_c
     end function
-    function rw_pde_create_box_c(dimension, lower, upper, equation, out) bind(c, &
+    function rw_pde_create_box_c(dimension, lower, upper, rw_fn_equation, out) bind(c, &
         name='rw_pde_create_box')
       import
       integer(c_int64_t), value :: dimension
       type(c_ptr), value :: lower
       type(c_ptr), value :: upper
-      type(c_funptr), value :: equation
+      type(c_funptr), value :: rw_fn_equation
       type(c_ptr), value :: out
       integer(c_int32_t) :: rw_pde_create_box_c
     end function
-    function rw_pde_create_points_c(count, dimension, z, equation, out) bind(c, &
+    function rw_pde_create_points_c(count, dimension, z, rw_fn_equation, out) bind(c, &
         name='rw_pde_create_points')
       import
       integer(c_int64_t), value :: count
       integer(c_int64_t), value :: dimension
       type(c_ptr), value :: z
-      type(c_funptr), value :: equation
+      type(c_funptr), value :: rw_fn_equation
       type(c_ptr), value :: out
       integer(c_int32_t) :: rw_pde_create_points_c
     end function
@@ -1460,17 +1514,17 @@ module rootward
       type(c_ptr), value :: z
       integer(c_int32_t) :: rw_pde_set_validation_points_c
     end function
-    function rw_pde_add_condition_c(pde, part, condition) bind(c, name='rw_pde_add_condition')
+    function rw_pde_add_condition_c(pde, part, rw_fn_condition) bind(c, name='rw_pde_add_condition')
       import
       type(c_ptr), value :: pde
       integer(c_int64_t), value :: part
-      type(c_funptr), value :: condition
+      type(c_funptr), value :: rw_fn_condition
       integer(c_int32_t) :: rw_pde_add_condition_c
     end function
-    function rw_pde_set_guess_c(pde, guess) bind(c, name='rw_pde_set_guess')
+    function rw_pde_set_guess_c(pde, rw_fn_guess) bind(c, name='rw_pde_set_guess')
       import
       type(c_ptr), value :: pde
-      type(c_funptr), value :: guess
+      type(c_funptr), value :: rw_fn_guess
       integer(c_int32_t) :: rw_pde_set_guess_c
     end function
     function rw_pde_set_activation_c(pde, activation) bind(c, name='rw_pde_set_activation')
@@ -2239,52 +2293,52 @@ contains
     call rw_problem_destroy_c(problem%handle)
     problem%handle = c_null_ptr
   end subroutine
-  recursive function rw_problem_set_residual(problem, residual)
+  recursive function rw_problem_set_residual(problem, rw_fn_residual)
     type(rw_problem), intent(in) :: problem
-    procedure(rw_residual_fn), optional :: residual
-    type(c_funptr) :: residual_p
+    procedure(rw_residual_fn), optional :: rw_fn_residual
+    type(c_funptr) :: rw_fn_residual_p
     integer :: rw_problem_set_residual
-    residual_p = c_null_funptr
-    if (present(residual)) residual_p = c_funloc(residual)
-    rw_problem_set_residual = int(rw_problem_set_residual_c(problem%handle, residual_p))
+    rw_fn_residual_p = c_null_funptr
+    if (present(rw_fn_residual)) rw_fn_residual_p = c_funloc(rw_fn_residual)
+    rw_problem_set_residual = int(rw_problem_set_residual_c(problem%handle, rw_fn_residual_p))
   end function
-  recursive function rw_problem_set_jacobian(problem, jacobian, layout)
+  recursive function rw_problem_set_jacobian(problem, rw_fn_jacobian, layout)
     type(rw_problem), intent(in) :: problem
-    procedure(rw_jacobian_fn), optional :: jacobian
-    type(c_funptr) :: jacobian_p
+    procedure(rw_jacobian_fn), optional :: rw_fn_jacobian
+    type(c_funptr) :: rw_fn_jacobian_p
     integer, intent(in) :: layout
     integer :: rw_problem_set_jacobian
-    jacobian_p = c_null_funptr
-    if (present(jacobian)) jacobian_p = c_funloc(jacobian)
-    rw_problem_set_jacobian = int(rw_problem_set_jacobian_c(problem%handle, jacobian_p, &
+    rw_fn_jacobian_p = c_null_funptr
+    if (present(rw_fn_jacobian)) rw_fn_jacobian_p = c_funloc(rw_fn_jacobian)
+    rw_problem_set_jacobian = int(rw_problem_set_jacobian_c(problem%handle, rw_fn_jacobian_p, &
         int(layout, c_int32_t)))
   end function
-  recursive function rw_problem_set_objective(problem, objective)
+  recursive function rw_problem_set_objective(problem, rw_fn_objective)
     type(rw_problem), intent(in) :: problem
-    procedure(rw_objective_fn), optional :: objective
-    type(c_funptr) :: objective_p
+    procedure(rw_objective_fn), optional :: rw_fn_objective
+    type(c_funptr) :: rw_fn_objective_p
     integer :: rw_problem_set_objective
-    objective_p = c_null_funptr
-    if (present(objective)) objective_p = c_funloc(objective)
-    rw_problem_set_objective = int(rw_problem_set_objective_c(problem%handle, objective_p))
+    rw_fn_objective_p = c_null_funptr
+    if (present(rw_fn_objective)) rw_fn_objective_p = c_funloc(rw_fn_objective)
+    rw_problem_set_objective = int(rw_problem_set_objective_c(problem%handle, rw_fn_objective_p))
   end function
-  recursive function rw_problem_set_gradient(problem, gradient)
+  recursive function rw_problem_set_gradient(problem, rw_fn_gradient)
     type(rw_problem), intent(in) :: problem
-    procedure(rw_gradient_fn), optional :: gradient
-    type(c_funptr) :: gradient_p
+    procedure(rw_gradient_fn), optional :: rw_fn_gradient
+    type(c_funptr) :: rw_fn_gradient_p
     integer :: rw_problem_set_gradient
-    gradient_p = c_null_funptr
-    if (present(gradient)) gradient_p = c_funloc(gradient)
-    rw_problem_set_gradient = int(rw_problem_set_gradient_c(problem%handle, gradient_p))
+    rw_fn_gradient_p = c_null_funptr
+    if (present(rw_fn_gradient)) rw_fn_gradient_p = c_funloc(rw_fn_gradient)
+    rw_problem_set_gradient = int(rw_problem_set_gradient_c(problem%handle, rw_fn_gradient_p))
   end function
-  recursive function rw_problem_set_hessian(problem, hessian)
+  recursive function rw_problem_set_hessian(problem, rw_fn_hessian)
     type(rw_problem), intent(in) :: problem
-    procedure(rw_hessian_fn), optional :: hessian
-    type(c_funptr) :: hessian_p
+    procedure(rw_hessian_fn), optional :: rw_fn_hessian
+    type(c_funptr) :: rw_fn_hessian_p
     integer :: rw_problem_set_hessian
-    hessian_p = c_null_funptr
-    if (present(hessian)) hessian_p = c_funloc(hessian)
-    rw_problem_set_hessian = int(rw_problem_set_hessian_c(problem%handle, hessian_p))
+    rw_fn_hessian_p = c_null_funptr
+    if (present(rw_fn_hessian)) rw_fn_hessian_p = c_funloc(rw_fn_hessian)
+    rw_problem_set_hessian = int(rw_problem_set_hessian_c(problem%handle, rw_fn_hessian_p))
   end function
   recursive function rw_solver_create(problem, method, out)
     type(rw_problem), intent(in) :: problem
@@ -2313,18 +2367,18 @@ contains
     rw_solver_set_bounds = int(rw_solver_set_bounds_c(solver%handle, int(n, c_int64_t), lower_p, &
         upper_p))
   end function
-  recursive function rw_solver_set_monitor(solver, monitor, context)
+  recursive function rw_solver_set_monitor(solver, rw_fn_monitor, context)
     type(rw_solver), intent(in) :: solver
-    procedure(rw_monitor_fn), optional :: monitor
-    type(c_funptr) :: monitor_p
+    procedure(rw_monitor_fn), optional :: rw_fn_monitor
+    type(c_funptr) :: rw_fn_monitor_p
     type(c_ptr), intent(in), optional :: context
     type(c_ptr) :: context_p
     integer :: rw_solver_set_monitor
-    monitor_p = c_null_funptr
-    if (present(monitor)) monitor_p = c_funloc(monitor)
+    rw_fn_monitor_p = c_null_funptr
+    if (present(rw_fn_monitor)) rw_fn_monitor_p = c_funloc(rw_fn_monitor)
     context_p = c_null_ptr
     if (present(context)) context_p = context
-    rw_solver_set_monitor = int(rw_solver_set_monitor_c(solver%handle, monitor_p, context_p))
+    rw_solver_set_monitor = int(rw_solver_set_monitor_c(solver%handle, rw_fn_monitor_p, context_p))
   end function
   recursive function rw_solver_set_real(solver, name, value)
     type(rw_solver), intent(in) :: solver
@@ -2568,6 +2622,70 @@ contains
     integer :: rw_batch_index
     rw_batch_index = int(rw_batch_index_c())
   end function
+  recursive function rw_solver_get_state(solver, size, state, message)
+    type(rw_solver), intent(in) :: solver
+    integer, intent(in) :: size
+    real(c_double), intent(inout), optional, target :: state(*)
+    type(c_ptr) :: state_p
+    character(:), allocatable, intent(out), optional :: message
+    type(c_ptr) :: message_p
+    type(c_ptr), target :: message_c
+    integer :: rw_solver_get_state
+    state_p = c_null_ptr
+    if (present(state)) state_p = c_loc(state)
+    message_p = c_null_ptr
+    if (present(message)) message_c = c_null_ptr
+    if (present(message)) message_p = c_loc(message_c)
+    rw_solver_get_state = int(rw_solver_get_state_c(solver%handle, int(size, c_int64_t), state_p, &
+        message_p))
+    if (present(message)) message = from_c_text(message_c)
+  end function
+  recursive function rw_relay_create(problem, m, n, x, f, jacobian, rw_fn_notify, &
+        residual_context, jacobian_context, out)
+    type(rw_problem), intent(in) :: problem
+    integer, intent(in) :: m
+    integer, intent(in) :: n
+    real(c_double), intent(inout), optional, target :: x(*)
+    type(c_ptr) :: x_p
+    real(c_double), intent(inout), optional, target :: f(*)
+    type(c_ptr) :: f_p
+    real(c_double), intent(inout), optional, target :: jacobian(*)
+    type(c_ptr) :: jacobian_p
+    procedure(rw_notify_fn), optional :: rw_fn_notify
+    type(c_funptr) :: rw_fn_notify_p
+    type(c_ptr), intent(in), optional :: residual_context
+    type(c_ptr) :: residual_context_p
+    type(c_ptr), intent(in), optional :: jacobian_context
+    type(c_ptr) :: jacobian_context_p
+    type(rw_relay), intent(out), target :: out
+    integer :: rw_relay_create
+    x_p = c_null_ptr
+    if (present(x)) x_p = c_loc(x)
+    f_p = c_null_ptr
+    if (present(f)) f_p = c_loc(f)
+    jacobian_p = c_null_ptr
+    if (present(jacobian)) jacobian_p = c_loc(jacobian)
+    rw_fn_notify_p = c_null_funptr
+    if (present(rw_fn_notify)) rw_fn_notify_p = c_funloc(rw_fn_notify)
+    residual_context_p = c_null_ptr
+    if (present(residual_context)) residual_context_p = residual_context
+    jacobian_context_p = c_null_ptr
+    if (present(jacobian_context)) jacobian_context_p = jacobian_context
+    rw_relay_create = int(rw_relay_create_c(problem%handle, int(m, c_int64_t), int(n, c_int64_t), &
+        x_p, f_p, jacobian_p, rw_fn_notify_p, residual_context_p, jacobian_context_p, &
+        c_loc(out%handle)))
+  end function
+  recursive subroutine rw_relay_destroy(relay)
+    type(rw_relay), intent(inout) :: relay
+    call rw_relay_destroy_c(relay%handle)
+    relay%handle = c_null_ptr
+  end subroutine
+  recursive function rw_relay_solve(relay, solver)
+    type(rw_relay), intent(in) :: relay
+    type(rw_solver), intent(in) :: solver
+    integer :: rw_relay_solve
+    rw_relay_solve = int(rw_relay_solve_c(relay%handle, solver%handle))
+  end function
   recursive function rw_problem_set_blocks(problem, n, labels)
     type(rw_problem), intent(in) :: problem
     integer, intent(in) :: n
@@ -2674,48 +2792,48 @@ contains
         int(samples, c_int64_t), int(input_count, c_int64_t), inputs_p, int(layout, c_int32_t), &
         delta, width_p, probability_p))
   end function
-  recursive function rw_problem_create_distributed_roots(m, n, split, rank, ranks, reduce, &
+  recursive function rw_problem_create_distributed_roots(m, n, split, rank, ranks, rw_fn_reduce, &
         context, out)
     integer, intent(in) :: m
     integer, intent(in) :: n
     integer, intent(in) :: split
     integer, intent(in) :: rank
     integer, intent(in) :: ranks
-    procedure(rw_reduce_fn), optional :: reduce
-    type(c_funptr) :: reduce_p
+    procedure(rw_reduce_fn), optional :: rw_fn_reduce
+    type(c_funptr) :: rw_fn_reduce_p
     type(c_ptr), intent(in), optional :: context
     type(c_ptr) :: context_p
     type(rw_problem), intent(out), target :: out
     integer :: rw_problem_create_distributed_roots
-    reduce_p = c_null_funptr
-    if (present(reduce)) reduce_p = c_funloc(reduce)
+    rw_fn_reduce_p = c_null_funptr
+    if (present(rw_fn_reduce)) rw_fn_reduce_p = c_funloc(rw_fn_reduce)
     context_p = c_null_ptr
     if (present(context)) context_p = context
     rw_problem_create_distributed_roots = int(rw_problem_create_distributed_roots_c(int(m, &
         c_int64_t), int(n, c_int64_t), int(split, c_int32_t), int(rank, c_int32_t), int(ranks, &
-        c_int32_t), reduce_p, context_p, c_loc(out%handle)))
+        c_int32_t), rw_fn_reduce_p, context_p, c_loc(out%handle)))
   end function
   recursive function rw_problem_create_distributed_least_squares(m, n, split, rank, ranks, &
-        reduce, context, out)
+        rw_fn_reduce, context, out)
     integer, intent(in) :: m
     integer, intent(in) :: n
     integer, intent(in) :: split
     integer, intent(in) :: rank
     integer, intent(in) :: ranks
-    procedure(rw_reduce_fn), optional :: reduce
-    type(c_funptr) :: reduce_p
+    procedure(rw_reduce_fn), optional :: rw_fn_reduce
+    type(c_funptr) :: rw_fn_reduce_p
     type(c_ptr), intent(in), optional :: context
     type(c_ptr) :: context_p
     type(rw_problem), intent(out), target :: out
     integer :: rw_problem_create_distributed_least_squares
-    reduce_p = c_null_funptr
-    if (present(reduce)) reduce_p = c_funloc(reduce)
+    rw_fn_reduce_p = c_null_funptr
+    if (present(rw_fn_reduce)) rw_fn_reduce_p = c_funloc(rw_fn_reduce)
     context_p = c_null_ptr
     if (present(context)) context_p = context
     rw_problem_create_distributed_least_squares = &
         int(rw_problem_create_distributed_least_squares_c(int(m, c_int64_t), int(n, c_int64_t), &
-        int(split, c_int32_t), int(rank, c_int32_t), int(ranks, c_int32_t), reduce_p, context_p, &
-        c_loc(out%handle)))
+        int(split, c_int32_t), int(rank, c_int32_t), int(ranks, c_int32_t), rw_fn_reduce_p, &
+        context_p, c_loc(out%handle)))
   end function
   recursive function rw_problem_get_layout(problem, global_m, global_n, row_offset, column_offset)
     type(rw_problem), intent(in) :: problem
@@ -2907,57 +3025,58 @@ contains
     rw_knots_create_fit = int(rw_knots_create_fit_c(int(m, c_int64_t), x_p, y_p, weights_p, &
         c_loc(out%handle)))
   end function
-  recursive function rw_knots_create_approximation(u, weight, lower, upper, out)
-    procedure(rw_curve_fn), optional :: u
-    type(c_funptr) :: u_p
-    procedure(rw_curve_fn), optional :: weight
-    type(c_funptr) :: weight_p
+  recursive function rw_knots_create_approximation(rw_fn_u, rw_fn_weight, lower, upper, out)
+    procedure(rw_curve_fn), optional :: rw_fn_u
+    type(c_funptr) :: rw_fn_u_p
+    procedure(rw_curve_fn), optional :: rw_fn_weight
+    type(c_funptr) :: rw_fn_weight_p
     real(c_double), intent(in) :: lower
     real(c_double), intent(in) :: upper
     type(rw_knots), intent(out), target :: out
     integer :: rw_knots_create_approximation
-    u_p = c_null_funptr
-    if (present(u)) u_p = c_funloc(u)
-    weight_p = c_null_funptr
-    if (present(weight)) weight_p = c_funloc(weight)
-    rw_knots_create_approximation = int(rw_knots_create_approximation_c(u_p, weight_p, lower, &
-        upper, c_loc(out%handle)))
+    rw_fn_u_p = c_null_funptr
+    if (present(rw_fn_u)) rw_fn_u_p = c_funloc(rw_fn_u)
+    rw_fn_weight_p = c_null_funptr
+    if (present(rw_fn_weight)) rw_fn_weight_p = c_funloc(rw_fn_weight)
+    rw_knots_create_approximation = int(rw_knots_create_approximation_c(rw_fn_u_p, &
+        rw_fn_weight_p, lower, upper, c_loc(out%handle)))
   end function
-  recursive function rw_knots_create_equation(f, lower, upper, out)
-    procedure(rw_curve_fn), optional :: f
-    type(c_funptr) :: f_p
+  recursive function rw_knots_create_equation(rw_fn_f, lower, upper, out)
+    procedure(rw_curve_fn), optional :: rw_fn_f
+    type(c_funptr) :: rw_fn_f_p
     real(c_double), intent(in) :: lower
     real(c_double), intent(in) :: upper
     type(rw_knots), intent(out), target :: out
     integer :: rw_knots_create_equation
-    f_p = c_null_funptr
-    if (present(f)) f_p = c_funloc(f)
-    rw_knots_create_equation = int(rw_knots_create_equation_c(f_p, lower, upper, c_loc(out%handle)))
+    rw_fn_f_p = c_null_funptr
+    if (present(rw_fn_f)) rw_fn_f_p = c_funloc(rw_fn_f)
+    rw_knots_create_equation = int(rw_knots_create_equation_c(rw_fn_f_p, lower, upper, &
+        c_loc(out%handle)))
   end function
   recursive subroutine rw_knots_destroy(model)
     type(rw_knots), intent(inout) :: model
     call rw_knots_destroy_c(model%handle)
     model%handle = c_null_ptr
   end subroutine
-  recursive function rw_knots_set_diffusion(model, constant, a)
+  recursive function rw_knots_set_diffusion(model, constant, rw_fn_a)
     type(rw_knots), intent(in) :: model
     real(c_double), intent(in) :: constant
-    procedure(rw_curve_fn), optional :: a
-    type(c_funptr) :: a_p
+    procedure(rw_curve_fn), optional :: rw_fn_a
+    type(c_funptr) :: rw_fn_a_p
     integer :: rw_knots_set_diffusion
-    a_p = c_null_funptr
-    if (present(a)) a_p = c_funloc(a)
-    rw_knots_set_diffusion = int(rw_knots_set_diffusion_c(model%handle, constant, a_p))
+    rw_fn_a_p = c_null_funptr
+    if (present(rw_fn_a)) rw_fn_a_p = c_funloc(rw_fn_a)
+    rw_knots_set_diffusion = int(rw_knots_set_diffusion_c(model%handle, constant, rw_fn_a_p))
   end function
-  recursive function rw_knots_set_reaction(model, constant, r)
+  recursive function rw_knots_set_reaction(model, constant, rw_fn_r)
     type(rw_knots), intent(in) :: model
     real(c_double), intent(in) :: constant
-    procedure(rw_curve_fn), optional :: r
-    type(c_funptr) :: r_p
+    procedure(rw_curve_fn), optional :: rw_fn_r
+    type(c_funptr) :: rw_fn_r_p
     integer :: rw_knots_set_reaction
-    r_p = c_null_funptr
-    if (present(r)) r_p = c_funloc(r)
-    rw_knots_set_reaction = int(rw_knots_set_reaction_c(model%handle, constant, r_p))
+    rw_fn_r_p = c_null_funptr
+    if (present(rw_fn_r)) rw_fn_r_p = c_funloc(rw_fn_r)
+    rw_knots_set_reaction = int(rw_knots_set_reaction_c(model%handle, constant, rw_fn_r_p))
   end function
   recursive function rw_knots_set_end(model, side, alpha, beta, value)
     type(rw_knots), intent(in) :: model
@@ -3079,31 +3198,31 @@ contains
     rw_linear_create_problem = int(rw_linear_create_problem_c(int(m, c_int64_t), int(n, &
         c_int64_t), a_p, int(layout, c_int32_t), b_p, c_loc(out%handle)))
   end function
-  recursive function rw_linear_create_operator_problem(m, n, apply, apply_transposed, &
-        precondition, b, out)
+  recursive function rw_linear_create_operator_problem(m, n, rw_fn_apply, rw_fn_apply_transposed, &
+        rw_fn_precondition, b, out)
     integer, intent(in) :: m
     integer, intent(in) :: n
-    procedure(rw_linear_operator_fn), optional :: apply
-    type(c_funptr) :: apply_p
-    procedure(rw_linear_operator_fn), optional :: apply_transposed
-    type(c_funptr) :: apply_transposed_p
-    procedure(rw_linear_operator_fn), optional :: precondition
-    type(c_funptr) :: precondition_p
+    procedure(rw_linear_operator_fn), optional :: rw_fn_apply
+    type(c_funptr) :: rw_fn_apply_p
+    procedure(rw_linear_operator_fn), optional :: rw_fn_apply_transposed
+    type(c_funptr) :: rw_fn_apply_transposed_p
+    procedure(rw_linear_operator_fn), optional :: rw_fn_precondition
+    type(c_funptr) :: rw_fn_precondition_p
     real(c_double), intent(in), optional, target :: b(*)
     type(c_ptr) :: b_p
     type(rw_problem), intent(out), target :: out
     integer :: rw_linear_create_operator_problem
-    apply_p = c_null_funptr
-    if (present(apply)) apply_p = c_funloc(apply)
-    apply_transposed_p = c_null_funptr
-    if (present(apply_transposed)) apply_transposed_p = c_funloc(apply_transposed)
-    precondition_p = c_null_funptr
-    if (present(precondition)) precondition_p = c_funloc(precondition)
+    rw_fn_apply_p = c_null_funptr
+    if (present(rw_fn_apply)) rw_fn_apply_p = c_funloc(rw_fn_apply)
+    rw_fn_apply_transposed_p = c_null_funptr
+    if (present(rw_fn_apply_transposed)) rw_fn_apply_transposed_p = c_funloc(rw_fn_apply_transposed)
+    rw_fn_precondition_p = c_null_funptr
+    if (present(rw_fn_precondition)) rw_fn_precondition_p = c_funloc(rw_fn_precondition)
     b_p = c_null_ptr
     if (present(b)) b_p = c_loc(b)
     rw_linear_create_operator_problem = int(rw_linear_create_operator_problem_c(int(m, &
-        c_int64_t), int(n, c_int64_t), apply_p, apply_transposed_p, precondition_p, b_p, &
-        c_loc(out%handle)))
+        c_int64_t), int(n, c_int64_t), rw_fn_apply_p, rw_fn_apply_transposed_p, &
+        rw_fn_precondition_p, b_p, c_loc(out%handle)))
   end function
   recursive function rw_transfer_create_sparse(rows, columns, count, row_indices, column_indices, &
         values, first_index, out)
@@ -3135,26 +3254,27 @@ contains
         int(columns, c_int64_t), int(count, c_int64_t), row_indices_p, column_indices_p, &
         values_p, int(first_index, c_int32_t), c_loc(out%handle)))
   end function
-  recursive function rw_transfer_create_callbacks(rows, columns, apply, apply_transposed, &
-        context, out)
+  recursive function rw_transfer_create_callbacks(rows, columns, rw_fn_apply, &
+        rw_fn_apply_transposed, context, out)
     integer, intent(in) :: rows
     integer, intent(in) :: columns
-    procedure(rw_transfer_fn), optional :: apply
-    type(c_funptr) :: apply_p
-    procedure(rw_transfer_fn), optional :: apply_transposed
-    type(c_funptr) :: apply_transposed_p
+    procedure(rw_transfer_fn), optional :: rw_fn_apply
+    type(c_funptr) :: rw_fn_apply_p
+    procedure(rw_transfer_fn), optional :: rw_fn_apply_transposed
+    type(c_funptr) :: rw_fn_apply_transposed_p
     type(c_ptr), intent(in), optional :: context
     type(c_ptr) :: context_p
     type(rw_transfer), intent(out), target :: out
     integer :: rw_transfer_create_callbacks
-    apply_p = c_null_funptr
-    if (present(apply)) apply_p = c_funloc(apply)
-    apply_transposed_p = c_null_funptr
-    if (present(apply_transposed)) apply_transposed_p = c_funloc(apply_transposed)
+    rw_fn_apply_p = c_null_funptr
+    if (present(rw_fn_apply)) rw_fn_apply_p = c_funloc(rw_fn_apply)
+    rw_fn_apply_transposed_p = c_null_funptr
+    if (present(rw_fn_apply_transposed)) rw_fn_apply_transposed_p = c_funloc(rw_fn_apply_transposed)
     context_p = c_null_ptr
     if (present(context)) context_p = context
     rw_transfer_create_callbacks = int(rw_transfer_create_callbacks_c(int(rows, c_int64_t), &
-        int(columns, c_int64_t), apply_p, apply_transposed_p, context_p, c_loc(out%handle)))
+        int(columns, c_int64_t), rw_fn_apply_p, rw_fn_apply_transposed_p, context_p, &
+        c_loc(out%handle)))
   end function
   recursive function rw_transfer_create_grid(axes, fine_sizes, coarse_sizes, points, layout, out)
     integer, intent(in) :: axes
@@ -3390,109 +3510,109 @@ contains
     rw_network_set_solution = int(rw_network_set_solution_c(network%handle, problem%handle, &
         int(n, c_int64_t), x_p))
   end function
-  recursive function rw_problem_set_band(problem, lower, upper, band)
+  recursive function rw_problem_set_band(problem, lower, upper, rw_fn_band)
     type(rw_problem), intent(in) :: problem
     integer, intent(in) :: lower
     integer, intent(in) :: upper
-    procedure(rw_band_fn), optional :: band
-    type(c_funptr) :: band_p
+    procedure(rw_band_fn), optional :: rw_fn_band
+    type(c_funptr) :: rw_fn_band_p
     integer :: rw_problem_set_band
-    band_p = c_null_funptr
-    if (present(band)) band_p = c_funloc(band)
+    rw_fn_band_p = c_null_funptr
+    if (present(rw_fn_band)) rw_fn_band_p = c_funloc(rw_fn_band)
     rw_problem_set_band = int(rw_problem_set_band_c(problem%handle, int(lower, c_int64_t), &
-        int(upper, c_int64_t), band_p))
+        int(upper, c_int64_t), rw_fn_band_p))
   end function
-  recursive function rw_problem_set_jacobian_products(problem, apply, apply_transposed)
+  recursive function rw_problem_set_jacobian_products(problem, rw_fn_apply, rw_fn_apply_transposed)
     type(rw_problem), intent(in) :: problem
-    procedure(rw_product_fn), optional :: apply
-    type(c_funptr) :: apply_p
-    procedure(rw_product_fn), optional :: apply_transposed
-    type(c_funptr) :: apply_transposed_p
+    procedure(rw_product_fn), optional :: rw_fn_apply
+    type(c_funptr) :: rw_fn_apply_p
+    procedure(rw_product_fn), optional :: rw_fn_apply_transposed
+    type(c_funptr) :: rw_fn_apply_transposed_p
     integer :: rw_problem_set_jacobian_products
-    apply_p = c_null_funptr
-    if (present(apply)) apply_p = c_funloc(apply)
-    apply_transposed_p = c_null_funptr
-    if (present(apply_transposed)) apply_transposed_p = c_funloc(apply_transposed)
+    rw_fn_apply_p = c_null_funptr
+    if (present(rw_fn_apply)) rw_fn_apply_p = c_funloc(rw_fn_apply)
+    rw_fn_apply_transposed_p = c_null_funptr
+    if (present(rw_fn_apply_transposed)) rw_fn_apply_transposed_p = c_funloc(rw_fn_apply_transposed)
     rw_problem_set_jacobian_products = int(rw_problem_set_jacobian_products_c(problem%handle, &
-        apply_p, apply_transposed_p))
+        rw_fn_apply_p, rw_fn_apply_transposed_p))
   end function
-  recursive function rw_problem_set_gram(problem, gram)
+  recursive function rw_problem_set_gram(problem, rw_fn_gram)
     type(rw_problem), intent(in) :: problem
-    procedure(rw_gram_fn), optional :: gram
-    type(c_funptr) :: gram_p
+    procedure(rw_gram_fn), optional :: rw_fn_gram
+    type(c_funptr) :: rw_fn_gram_p
     integer :: rw_problem_set_gram
-    gram_p = c_null_funptr
-    if (present(gram)) gram_p = c_funloc(gram)
-    rw_problem_set_gram = int(rw_problem_set_gram_c(problem%handle, gram_p))
+    rw_fn_gram_p = c_null_funptr
+    if (present(rw_fn_gram)) rw_fn_gram_p = c_funloc(rw_fn_gram)
+    rw_problem_set_gram = int(rw_problem_set_gram_c(problem%handle, rw_fn_gram_p))
   end function
-  recursive function rw_problem_set_preconditioner(problem, setup, solve)
+  recursive function rw_problem_set_preconditioner(problem, rw_fn_setup, rw_fn_solve)
     type(rw_problem), intent(in) :: problem
-    procedure(rw_preconditioner_setup_fn), optional :: setup
-    type(c_funptr) :: setup_p
-    procedure(rw_preconditioner_solve_fn), optional :: solve
-    type(c_funptr) :: solve_p
+    procedure(rw_preconditioner_setup_fn), optional :: rw_fn_setup
+    type(c_funptr) :: rw_fn_setup_p
+    procedure(rw_preconditioner_solve_fn), optional :: rw_fn_solve
+    type(c_funptr) :: rw_fn_solve_p
     integer :: rw_problem_set_preconditioner
-    setup_p = c_null_funptr
-    if (present(setup)) setup_p = c_funloc(setup)
-    solve_p = c_null_funptr
-    if (present(solve)) solve_p = c_funloc(solve)
-    rw_problem_set_preconditioner = int(rw_problem_set_preconditioner_c(problem%handle, setup_p, &
-        solve_p))
+    rw_fn_setup_p = c_null_funptr
+    if (present(rw_fn_setup)) rw_fn_setup_p = c_funloc(rw_fn_setup)
+    rw_fn_solve_p = c_null_funptr
+    if (present(rw_fn_solve)) rw_fn_solve_p = c_funloc(rw_fn_solve)
+    rw_problem_set_preconditioner = int(rw_problem_set_preconditioner_c(problem%handle, &
+        rw_fn_setup_p, rw_fn_solve_p))
   end function
-  recursive function rw_problem_set_hessian_product(problem, hessian_product)
+  recursive function rw_problem_set_hessian_product(problem, rw_fn_hessian_product)
     type(rw_problem), intent(in) :: problem
-    procedure(rw_action_fn), optional :: hessian_product
-    type(c_funptr) :: hessian_product_p
+    procedure(rw_action_fn), optional :: rw_fn_hessian_product
+    type(c_funptr) :: rw_fn_hessian_product_p
     integer :: rw_problem_set_hessian_product
-    hessian_product_p = c_null_funptr
-    if (present(hessian_product)) hessian_product_p = c_funloc(hessian_product)
+    rw_fn_hessian_product_p = c_null_funptr
+    if (present(rw_fn_hessian_product)) rw_fn_hessian_product_p = c_funloc(rw_fn_hessian_product)
     rw_problem_set_hessian_product = int(rw_problem_set_hessian_product_c(problem%handle, &
-        hessian_product_p))
+        rw_fn_hessian_product_p))
   end function
-  recursive function rw_problem_set_third_derivative(problem, third_derivative)
+  recursive function rw_problem_set_third_derivative(problem, rw_fn_third_derivative)
     type(rw_problem), intent(in) :: problem
-    procedure(rw_action_fn), optional :: third_derivative
-    type(c_funptr) :: third_derivative_p
+    procedure(rw_action_fn), optional :: rw_fn_third_derivative
+    type(c_funptr) :: rw_fn_third_derivative_p
     integer :: rw_problem_set_third_derivative
-    third_derivative_p = c_null_funptr
-    if (present(third_derivative)) third_derivative_p = c_funloc(third_derivative)
+    rw_fn_third_derivative_p = c_null_funptr
+    if (present(rw_fn_third_derivative)) rw_fn_third_derivative_p = c_funloc(rw_fn_third_derivative)
     rw_problem_set_third_derivative = int(rw_problem_set_third_derivative_c(problem%handle, &
-        third_derivative_p))
+        rw_fn_third_derivative_p))
   end function
-  recursive function rw_pde_create_box(dimension, lower, upper, equation, out)
+  recursive function rw_pde_create_box(dimension, lower, upper, rw_fn_equation, out)
     integer, intent(in) :: dimension
     real(c_double), intent(in), optional, target :: lower(*)
     type(c_ptr) :: lower_p
     real(c_double), intent(in), optional, target :: upper(*)
     type(c_ptr) :: upper_p
-    procedure(rw_pde_equation_fn), optional :: equation
-    type(c_funptr) :: equation_p
+    procedure(rw_pde_equation_fn), optional :: rw_fn_equation
+    type(c_funptr) :: rw_fn_equation_p
     type(rw_pde), intent(out), target :: out
     integer :: rw_pde_create_box
     lower_p = c_null_ptr
     if (present(lower)) lower_p = c_loc(lower)
     upper_p = c_null_ptr
     if (present(upper)) upper_p = c_loc(upper)
-    equation_p = c_null_funptr
-    if (present(equation)) equation_p = c_funloc(equation)
+    rw_fn_equation_p = c_null_funptr
+    if (present(rw_fn_equation)) rw_fn_equation_p = c_funloc(rw_fn_equation)
     rw_pde_create_box = int(rw_pde_create_box_c(int(dimension, c_int64_t), lower_p, upper_p, &
-        equation_p, c_loc(out%handle)))
+        rw_fn_equation_p, c_loc(out%handle)))
   end function
-  recursive function rw_pde_create_points(count, dimension, z, equation, out)
+  recursive function rw_pde_create_points(count, dimension, z, rw_fn_equation, out)
     integer, intent(in) :: count
     integer, intent(in) :: dimension
     real(c_double), intent(in), optional, target :: z(*)
     type(c_ptr) :: z_p
-    procedure(rw_pde_equation_fn), optional :: equation
-    type(c_funptr) :: equation_p
+    procedure(rw_pde_equation_fn), optional :: rw_fn_equation
+    type(c_funptr) :: rw_fn_equation_p
     type(rw_pde), intent(out), target :: out
     integer :: rw_pde_create_points
     z_p = c_null_ptr
     if (present(z)) z_p = c_loc(z)
-    equation_p = c_null_funptr
-    if (present(equation)) equation_p = c_funloc(equation)
+    rw_fn_equation_p = c_null_funptr
+    if (present(rw_fn_equation)) rw_fn_equation_p = c_funloc(rw_fn_equation)
     rw_pde_create_points = int(rw_pde_create_points_c(int(count, c_int64_t), int(dimension, &
-        c_int64_t), z_p, equation_p, c_loc(out%handle)))
+        c_int64_t), z_p, rw_fn_equation_p, c_loc(out%handle)))
   end function
   recursive subroutine rw_pde_destroy(pde)
     type(rw_pde), intent(inout) :: pde
@@ -3527,25 +3647,25 @@ contains
     rw_pde_set_validation_points = int(rw_pde_set_validation_points_c(pde%handle, int(count, &
         c_int64_t), int(dimension, c_int64_t), z_p))
   end function
-  recursive function rw_pde_add_condition(pde, part, condition)
+  recursive function rw_pde_add_condition(pde, part, rw_fn_condition)
     type(rw_pde), intent(in) :: pde
     integer, intent(in) :: part
-    procedure(rw_pde_condition_fn), optional :: condition
-    type(c_funptr) :: condition_p
+    procedure(rw_pde_condition_fn), optional :: rw_fn_condition
+    type(c_funptr) :: rw_fn_condition_p
     integer :: rw_pde_add_condition
-    condition_p = c_null_funptr
-    if (present(condition)) condition_p = c_funloc(condition)
+    rw_fn_condition_p = c_null_funptr
+    if (present(rw_fn_condition)) rw_fn_condition_p = c_funloc(rw_fn_condition)
     rw_pde_add_condition = int(rw_pde_add_condition_c(pde%handle, int(part, c_int64_t), &
-        condition_p))
+        rw_fn_condition_p))
   end function
-  recursive function rw_pde_set_guess(pde, guess)
+  recursive function rw_pde_set_guess(pde, rw_fn_guess)
     type(rw_pde), intent(in) :: pde
-    procedure(rw_pde_guess_fn), optional :: guess
-    type(c_funptr) :: guess_p
+    procedure(rw_pde_guess_fn), optional :: rw_fn_guess
+    type(c_funptr) :: rw_fn_guess_p
     integer :: rw_pde_set_guess
-    guess_p = c_null_funptr
-    if (present(guess)) guess_p = c_funloc(guess)
-    rw_pde_set_guess = int(rw_pde_set_guess_c(pde%handle, guess_p))
+    rw_fn_guess_p = c_null_funptr
+    if (present(rw_fn_guess)) rw_fn_guess_p = c_funloc(rw_fn_guess)
+    rw_pde_set_guess = int(rw_pde_set_guess_c(pde%handle, rw_fn_guess_p))
   end function
   recursive function rw_pde_set_activation(pde, activation)
     type(rw_pde), intent(in) :: pde

@@ -163,7 +163,7 @@ def test_square_forms(form):
 
 
 @pytest.mark.parametrize("solve", [rw.solve, rw.least_squares])
-@pytest.mark.parametrize("bounds", [None, (-1, 5)])
+@pytest.mark.parametrize("bounds", [None, (0, 5)])
 def test_an_ill_conditioned_sparse_jacobian_is_factorised(solve, bounds):
     a = sparse.diags_array([-1.0, 2, -1], offsets=[-1, 0, 1], shape=(N, N)) * (N + 1) ** 2
     r = solve(

@@ -124,9 +124,12 @@ def create(name: str, *arguments: Any) -> int:
 class Handle:
     """Owns a C object, and destroys it with the named function. ctypes takes it as a pointer."""
 
+    _destroy: Any = None  # A subclass's constructor may raise before there is an object.
+
     def __init__(self, address: int, destroy: str) -> None:
         self._as_parameter_ = ctypes.c_void_p(address)
         self._destroy = function(destroy)
 
     def __del__(self) -> None:
-        self._destroy(self._as_parameter_)
+        if self._destroy is not None:
+            self._destroy(self._as_parameter_)

@@ -7,6 +7,7 @@ from types import FunctionType, MethodType
 from typing import Any
 
 from ._arrays import Array, as_vector
+from ._relay import Relay
 from .equations import SMALL_JACOBIAN, equations_problem, first_residual
 from .problem import Function, as_args
 from .result import Result
@@ -30,7 +31,7 @@ _PLAIN_FUNCTIONS = frozenset([FunctionType, MethodType])
 _MOST_SPARES = 32
 
 # A solver in use is not in here, which makes threads and nested solves safe.
-_spares: dict[tuple[Any, ...], Solver] = {}
+_spares: dict[tuple[Any, ...], Relay] = {}
 
 
 def solve_once(
@@ -50,22 +51,11 @@ def solve_once(
         return _new_solver(kind, f, x0, jac, args, first, keywords).solve()
 
     key = kind, first.size, x0.size, jac is None, tuple(keywords.items()) if keywords else ()
-    solver = _spares.pop(key, None) or _new_solver(kind, f, x0, jac, args, first, keywords)
-    problem = solver.problem
-    residual = jacobian = problem.sites["f"]
-    if jac is not None:
-        jacobian = problem.sites["jac"]
-        jacobian.function = jac
-    residual.function = f
-    problem.args[:] = args
-    problem.known["f"] = x0.tobytes(), first
-    result = solver._solve_alone(x0)
-
-    residual.function = jacobian.function = None
-    problem.args.clear()
+    relay = _spares.pop(key, None) or Relay(kind, first.size, x0.size, jac is not None, keywords)
+    result = relay.solve(f, jac, args, x0, first)
     if len(_spares) >= _MOST_SPARES:
         _spares.clear()
-    _spares[key] = solver
+    _spares[key] = relay
     return result
 
 

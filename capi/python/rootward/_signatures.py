@@ -18,6 +18,7 @@ ROOTWARD_COL_MAJOR = 102
 ROOTWARD_OPTION_REAL = 0
 ROOTWARD_OPTION_INT = 1
 ROOTWARD_OPTION_STRING = 2
+ROOTWARD_STATE_NUMBERS = 9
 ROOTWARD_MODEL_LIPSCHITZ = -1
 ROOTWARD_SPLIT_UNKNOWNS = 1
 ROOTWARD_SPLIT_RESIDUALS = 2
@@ -50,6 +51,7 @@ CALLBACKS: dict[str, tuple[str, list[str]]] = {
     "rw_gradient_fn": ("int32_t", ["int64_t", "double*", "double*", "void*"]),
     "rw_hessian_fn": ("int32_t", ["int64_t", "double*", "double*", "void*"]),
     "rw_monitor_fn": ("int32_t", ["rw_solver*", "void*"]),
+    "rw_notify_fn": ("int32_t", ["void*"]),
     "rw_reduce_fn": ("int32_t", ["int64_t", "double*", "int32_t", "void*"]),
     "rw_curve_fn": ("int32_t", ["int64_t", "double*", "double*", "void*"]),
     "rw_linear_operator_fn": ("int32_t", ["int64_t", "int64_t", "double*", "double*", "void*"]),
@@ -99,6 +101,10 @@ FUNCTIONS: dict[str, tuple[str, list[str]]] = {
     "rw_option_describe": ("rw_status", ["int64_t", "char**", "int32_t*", "char**", "char**", "char**", "char**"]),
     "rw_batch_solve": ("rw_status", ["rw_solver*", "int64_t", "int64_t", "double*", "int32_t", "int32_t*", "double*", "int64_t*", "double*", "void*", "int64_t"]),
     "rw_batch_index": ("int64_t", []),
+    "rw_solver_get_state": ("rw_status", ["rw_solver*", "int64_t", "double*", "char**"]),
+    "rw_relay_create": ("rw_status", ["rw_problem*", "int64_t", "int64_t", "double*", "double*", "double*", "rw_notify_fn", "void*", "void*", "rw_relay**"]),
+    "rw_relay_destroy": ("void", ["rw_relay*"]),
+    "rw_relay_solve": ("rw_status", ["rw_relay*", "rw_solver*"]),
     "rw_problem_set_blocks": ("rw_status", ["rw_problem*", "int64_t", "int64_t*"]),
     "rw_solver_compute_block_radius": ("rw_status", ["rw_solver*", "int64_t", "double*", "double*"]),
     "rw_certificate_create": ("rw_status", ["rw_problem*", "void*", "int64_t", "double*", "double", "rw_certificate**"]),

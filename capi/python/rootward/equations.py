@@ -21,6 +21,11 @@ def first_residual(f: Function, x: Array, args: tuple[Any, ...]) -> Array:
     return as_vector(f(x.copy(), *args), "the value of f")
 
 
+def wants_covariance(kind: str, m: int, n: int, is_dense: bool) -> bool:
+    """Beyond these sizes the covariance would cost more than the solve."""
+    return kind != "roots" and n <= (max(m, 256) if is_dense else 64)
+
+
 def equations_problem(
     kind: str,
     f: Function,
@@ -90,9 +95,7 @@ def equations_problem(
     if matrix_free:
         _set_operators(problem, **operators)
 
-    # Beyond these sizes the covariance would cost more than the solve.
-    is_dense = band is None and not matrix_free
-    problem.wants_covariance = not problem.is_roots and n <= (max(m, 256) if is_dense else 64)
+    problem.wants_covariance = wants_covariance(kind, m, n, band is None and not matrix_free)
     problem.require_args_used()
     return problem
 

@@ -53,7 +53,6 @@ class Problem(Handle):
         self.n = n
         self.keep = list(keep)
         self.guard = guard or Guard()
-        self.sites: dict[str, Site] = {}
         self.is_roots = False
         self.is_interpreted = False
         self.wants_covariance = False
@@ -97,7 +96,7 @@ class Problem(Handle):
     ) -> Any:
         """For function(x, *args), as a C callback whose parameters end in (x, output, user)."""
         n, guard, args, known = self.n, self.guard, self.args, self.known
-        site = self.sites[name] = Site(
+        site = Site(
             function, lambda value: convert(value, f"the value of {name}", shape)
         )
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from ._arrays import Array, as_bounds, as_vector
 from ._library import Handle, call, create, function, last_error, unchecked
-from ._reader import Reader, pointer_to
+from ._reader import STATUSES, Reader, pointer_to
 from .equations import SMALL_JACOBIAN, equations_problem
 from .objective import objective_problem
 from .options import set_option
@@ -21,7 +21,6 @@ __all__ = ["Solver"]
 
 Callback = Callable[[Result], object]
 
-_STATUSES = tuple(Status)
 _CONTINUE = Status.CONTINUE
 _RESUMABLE = Status.CONTINUE, Status.LIMIT_REACHED, Status.STOPPED
 _DRIVERS = {
@@ -117,18 +116,18 @@ class Solver:
 
     def start(self, x0: ArrayLike | None = None, *, args: Any = None) -> Status:
         """Begins a solve. x0 and args stay as they last were, unless given."""
-        return _STATUSES[self._run(self._start, x0, args)]
+        return STATUSES[self._run(self._start, x0, args)]
 
     def step(self) -> Status:
         """One iteration. Returns CONTINUE, or how the solve ended."""
         if self.status is None:
             self.start()
-        self.status = _STATUSES[self._run(self._c_step, self.handle._as_parameter_)]
+        self.status = STATUSES[self._run(self._c_step, self.handle._as_parameter_)]
         return self.status
 
     def solve(self, x0: ArrayLike | None = None, *, args: Any = None) -> Result:
         """Starts and solves. Given no argument, it resumes a solve that has not ended."""
-        self.status = _STATUSES[self._run(self._solve, x0, args)]
+        self.status = STATUSES[self._run(self._solve, x0, args)]
         return self._final_result()
 
     def __iter__(self) -> Iterator[Result]:
@@ -207,7 +206,7 @@ class Solver:
         if status < 0 or problem.guard.error is not None:
             problem.known.clear()
             return status
-        self.status = _STATUSES[status] if status else _CONTINUE
+        self.status = STATUSES[status] if status else _CONTINUE
         if self._history is not None:
             self._history = []
             self._record(self._reader.read(self.status, self._x0))
@@ -222,20 +221,6 @@ class Solver:
         handle = self.handle._as_parameter_
         while status == 1:
             status = advance(handle)
-        return status
-
-    def _solve_alone(self, x0: Array) -> Result:
-        """solve(x0) with the least overhead, for a solver that has no monitor and no other user."""
-        self._x0[...] = x0
-        status = _STATUSES[self.problem.guard.run(self._start_and_solve)]
-        if self.problem.is_roots and not self._covariance:
-            return self._reader.read(status, x0)
-        self.status = status
-        return self._final_result()
-
-    def _start_and_solve(self) -> int:
-        arguments = self._start_arguments
-        status: int = self._c_start(*arguments) or self._c_solve(arguments[0])
         return status
 
     def _final_result(self) -> Result:
