@@ -17,6 +17,7 @@ struct rw_relay {
   rw_notify_fn notify;
   void* residual_context;
   void* jacobian_context;
+  Vector supply = {};
   bool holds_residual = false;
   bool is_stopped = false;
 };
@@ -29,6 +30,10 @@ std::int32_t ask(rw_relay& relay, void* context, const double* x, ConstVector an
                  double* output) {
   if (relay.is_stopped) return kStop;
   std::copy_n(x, relay.x.size(), relay.x.data());
+  if (!relay.supply.empty()) {
+    std::ranges::copy(relay.x, relay.supply.data());
+    relay.supply = relay.supply.subspan(relay.x.size());
+  }
   relay.is_stopped = relay.notify(context) != 0;
   if (relay.is_stopped) return kStop;
   std::ranges::copy(answer, output);
@@ -110,6 +115,14 @@ rw_status rw_relay_create(rw_problem* problem, int64_t m, int64_t n, double* x, 
 }
 
 void rw_relay_destroy(rw_relay* relay) { delete relay; }
+
+rw_status rw_relay_supply(rw_relay* relay, int64_t count, double* points) {
+  return guarded(__func__, [&] {
+    require_dimension("count", count, 0);
+    const Index size = count * length(non_null(relay, "relay")->x);
+    relay->supply = checked_array("points", points, size, size);
+  });
+}
 
 rw_status rw_relay_solve(rw_relay* relay, rw_solver* solver) {
   const rw_status misuse = guarded(__func__, [&] {

@@ -437,6 +437,7 @@ module rootward
   public :: rw_solver_get_state, rw_solver_get_state_c
   public :: rw_relay_create, rw_relay_create_c
   public :: rw_relay_destroy, rw_relay_destroy_c
+  public :: rw_relay_supply, rw_relay_supply_c
   public :: rw_relay_solve, rw_relay_solve_c
   public :: rw_problem_set_blocks, rw_problem_set_blocks_c
   public :: rw_solver_compute_block_radius, rw_solver_compute_block_radius_c
@@ -936,6 +937,13 @@ module rootward
       import
       type(c_ptr), value :: relay
     end subroutine
+    function rw_relay_supply_c(relay, count, points) bind(c, name='rw_relay_supply')
+      import
+      type(c_ptr), value :: relay
+      integer(c_int64_t), value :: count
+      type(c_ptr), value :: points
+      integer(c_int32_t) :: rw_relay_supply_c
+    end function
     function rw_relay_solve_c(relay, solver) bind(c, name='rw_relay_solve')
       import
       type(c_ptr), value :: relay
@@ -2680,6 +2688,16 @@ contains
     call rw_relay_destroy_c(relay%handle)
     relay%handle = c_null_ptr
   end subroutine
+  recursive function rw_relay_supply(relay, count, points)
+    type(rw_relay), intent(in) :: relay
+    integer, intent(in) :: count
+    real(c_double), intent(inout), optional, target :: points(*)
+    type(c_ptr) :: points_p
+    integer :: rw_relay_supply
+    points_p = c_null_ptr
+    if (present(points)) points_p = c_loc(points)
+    rw_relay_supply = int(rw_relay_supply_c(relay%handle, int(count, c_int64_t), points_p))
+  end function
   recursive function rw_relay_solve(relay, solver)
     type(rw_relay), intent(in) :: relay
     type(rw_solver), intent(in) :: solver

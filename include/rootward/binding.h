@@ -28,6 +28,10 @@ ROOTWARD_API rw_status rw_relay_create(rw_problem* problem, int64_t m, int64_t n
                                        rw_relay** out);
 ROOTWARD_API void rw_relay_destroy(rw_relay* relay);
 
+/* The next count points also go to the rows of points, one each, for functions that may keep their
+ * argument. It replaces the last supply, and may be called from notify. */
+ROOTWARD_API rw_status rw_relay_supply(rw_relay* relay, int64_t count, double* points);
+
 /* Starts a solver of that problem at x, where f must already hold the residual, and solves.
  * The relay becomes the solver's user pointer, so it must outlive the solver's evaluations. */
 ROOTWARD_API rw_status rw_relay_solve(rw_relay* relay, rw_solver* solver);

@@ -224,6 +224,68 @@ def test_callbacks_may_keep_and_change_their_arrays():
         assert_array_equal(x, copy)
 
 
+def test_kept_points_survive_later_solves():
+    """Small solves share a solver, whose points come in blocks."""
+    kept = []
+
+    def keeping(function):
+        return lambda x: kept.append((x, x.copy())) or function(x)
+
+    for start in np.linspace(2, 4, 100):
+        del kept[:-300]
+        r = rw.solve(keeping(circle), [2, start], keeping(circle_jacobian))
+        assert_array_equal(r.x, rw.Solver(circle, [2, start], jac=circle_jacobian).solve().x)
+        assert all(x.tolist() == copy.tolist() for x, copy in kept)
+
+
+@pytest.mark.parametrize("where", ["f", "jac"])
+@pytest.mark.parametrize(
+    ("error", "spoil"),
+    [
+        (TypeError, lambda a: a + 0j),
+        (TypeError, lambda a: (a + 0j).tolist()),
+        (TypeError, lambda a: [list(row) if row.ndim else row for row in a + 0j]),
+        (TypeError, lambda a: a.astype(str).tolist()),
+        (TypeError, lambda a: a.astype("m8[s]")),
+        (ValueError, lambda a: a[:1].tolist()),
+        (ValueError, lambda a: a[..., None]),
+        (ValueError, lambda a: [[1.0], [2.0, 3.0, 4.0]]),
+    ],
+)
+def test_a_value_that_goes_wrong_later_raises(error, spoil, where):
+    functions = {"f": circle, "jac": circle_jacobian}
+    works = functions[where]
+    functions[where] = lambda x: works(x) if x[0] == START[0] else spoil(works(x))
+    with pytest.raises(error, match=f"the value of {where}"):
+        rw.solve(x0=START, **functions)
+
+
+def test_ctrl_c_between_the_callbacks_of_a_small_solve(capfd):
+    """The timer's signal lands anywhere: in the library, around a callback or inside it."""
+    handler = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    whole = rw.solve(circle, START)
+    for _ in range(30):
+        with pytest.raises(KeyboardInterrupt):
+            signal.setitimer(signal.ITIMER_VIRTUAL, 1e-3)
+            for _ in range(100_000):
+                assert rw.solve(circle, START).x.tolist() == whole.x.tolist()
+    signal.signal(signal.SIGVTALRM, handler)
+    assert capfd.readouterr().err == ""
+
+
+def test_a_constructor_that_raises_leaves_nothing_to_destroy(monkeypatch):
+    class Refusing(rw.Problem):
+        def __init__(self):
+            raise ValueError("refused")
+
+    unraisable = []
+    monkeypatch.setattr(sys, "unraisablehook", unraisable.append)
+    with pytest.raises(ValueError, match="refused"):
+        Refusing()
+    gc.collect()
+    assert not unraisable
+
+
 def test_nothing_is_kept_after_a_solve():
     data = np.array([4.0])
     f = lambda x, a: x**2 - a  # noqa: E731

@@ -5,6 +5,7 @@ import math
 from typing import Any
 
 import numpy as np
+from numpy import asarray, ascontiguousarray, ndarray
 from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
@@ -13,19 +14,21 @@ FLOAT = np.dtype(np.float64)
 
 def as_real(value: Any, name: str) -> Array:
     """A float64 array of any shape and strides; not a copy, if it is one already."""
-    if type(value) is np.ndarray and value.dtype is FLOAT:
+    if type(value) is ndarray and value.dtype is FLOAT:
         return value
     try:
-        array = np.asarray(value)
+        array = asarray(value)
     except ValueError as error:
         raise ValueError(f"{name} is not a rectangular array of numbers") from error
+    if array.dtype is FLOAT and type(value) is list:
+        return array
     if array.dtype.kind == "c":
         raise TypeError(f"{name} is complex; give real and imaginary parts as separate entries")
     if array.dtype.kind not in "fiub" and not (
         array.dtype.kind == "O" and all(hasattr(entry, "__float__") for entry in array.flat)
     ):
         raise TypeError(f"{name} must hold real numbers, not {value!r:.60}")
-    if isinstance(value, np.ndarray) and hasattr(value, "mask"):
+    if isinstance(value, ndarray) and hasattr(value, "mask"):
         return np.where(value.mask, np.nan, array.astype(FLOAT))
     return array.astype(FLOAT, copy=False)
 
@@ -47,13 +50,13 @@ def as_shape(value: Any, name: str, shape: tuple[int, ...]) -> Array:
 
 def as_vector(value: Any, name: str, size: int | None = None) -> Array:
     """A contiguous vector. A scalar is a vector of one entry."""
-    if type(value) is np.ndarray and value.dtype is FLOAT and value.ndim == 1:  # noqa: SIM102
-        if size is None or size == value.size:
-            return np.ascontiguousarray(value)
+    if type(value) is ndarray and value.dtype is FLOAT and value.ndim == 1:  # noqa: SIM102
+        if size is None or size == len(value):
+            return ascontiguousarray(value)
     array = as_real(value, name) if size is None else as_shape(value, name, (size,))
     if array.ndim > 1:
         raise ValueError(f"{name} has shape {array.shape}; expected a vector, ({array.size},)")
-    return np.ascontiguousarray(array)
+    return ascontiguousarray(array)
 
 
 def as_matrix(value: Any, name: str, shape: tuple[int, int] | None = None) -> Array:
@@ -93,7 +96,7 @@ def as_bounds(bounds: Any, n: int) -> tuple[Array, Array]:
 def view(address: int, shape: tuple[int, ...], order: Any = "C") -> Array:
     """The doubles at address. It must not reach user code, nor outlive the callback."""
     memory: Any = (ctypes.c_double * math.prod(shape)).from_address(address)
-    return np.ndarray(shape, FLOAT, memory, order=order)
+    return ndarray(shape, FLOAT, memory, order=order)
 
 
 def add_view(views: dict[int, Array], address: int, shape: tuple[int, ...], order: str) -> Array:

@@ -6,7 +6,9 @@ Making a solver takes longer than a small solve, so plain small ones are kept fo
 from types import FunctionType, MethodType
 from typing import Any
 
-from ._arrays import Array, as_vector
+from numpy import ndarray
+
+from ._arrays import FLOAT, Array, as_vector
 from ._relay import Relay
 from .equations import SMALL_JACOBIAN, equations_problem, first_residual
 from .problem import Function, as_args
@@ -37,7 +39,8 @@ _spares: dict[tuple[Any, ...], Relay] = {}
 def solve_once(
     kind: str, f: Function, x0: Any, jac: Any, args: Any, keywords: dict[str, Any]
 ) -> Result:
-    x0 = as_vector(x0, "x0")
+    if type(x0) is not ndarray or x0.dtype is not FLOAT or x0.ndim != 1:
+        x0 = as_vector(x0, "x0")
     if (
         type(f) not in _PLAIN_FUNCTIONS
         or (jac is not None and type(jac) not in _PLAIN_FUNCTIONS)
@@ -47,11 +50,12 @@ def solve_once(
     if type(args) is not tuple:
         args = as_args(args)
     first = first_residual(f, x0, args)
-    if first.size * x0.size > SMALL_JACOBIAN:
+    m, n = len(first), len(x0)
+    if m * n > SMALL_JACOBIAN:
         return _new_solver(kind, f, x0, jac, args, first, keywords).solve()
 
-    key = kind, first.size, x0.size, jac is None, tuple(keywords.items()) if keywords else ()
-    relay = _spares.pop(key, None) or Relay(kind, first.size, x0.size, jac is not None, keywords)
+    key = kind, m, n, jac is None, tuple(keywords.items()) if keywords else ()
+    relay = _spares.pop(key, None) or Relay(kind, m, n, jac is not None, keywords)
     result = relay.solve(f, jac, args, x0, first)
     if len(_spares) >= _MOST_SPARES:
         _spares.clear()
@@ -68,6 +72,7 @@ def _new_solver(
     first: Array | None,
     keywords: dict[str, Any],
 ) -> Solver:
+    x0 = as_vector(x0, "x0")
     described = take_keywords(keywords, equations_problem)
     bounds = keywords.get("bounds")
     problem = equations_problem(kind, f, x0, bounds, first, jac=jac, args=args, **described)

@@ -6,70 +6,116 @@ the solve, and ctypes raises it on return.
 """
 
 import ctypes
-import struct
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from numpy import array, ndarray
+from numpy import ndarray
 
 from ._arrays import FLOAT, Array, as_shape
 from ._library import Handle, check, create, unchecked
 from ._reader import STATUSES, pointer_to
 from ._sparse import as_dense
 from .equations import wants_covariance
-from .problem import Converter, Problem
+from .problem import Problem
 from .result import Result
 from .solver import Solver
 
 _IS_TRUE = ctypes.pythonapi["PyObject_IsTrue"]
 _solve = unchecked("rw_relay_solve")
+_supply = unchecked("rw_relay_supply")
 _compute_covariance = unchecked("rw_solver_compute_covariance")
-_FLOATS = frozenset([float, np.float64])
+_NUMBERS = frozenset([float, np.float64, int])
+_SEQUENCES = frozenset([list, tuple])
+
+
+class Points:
+    """Gives each call an x of its own: a row of a block is quicker to make than a copy."""
+
+    __slots__ = ("block", "latest", "relay", "rows")
+
+    def __init__(self, n: int) -> None:
+        self.latest = self.block = np.empty(n)
+        self.rows: Iterator[Array] = iter(())
+        self.relay = ctypes.c_void_p()
+
+    def refill(self) -> Array:
+        """For when the rows have run out. Returns the present point."""
+        n = self.latest.size
+        block = np.empty((max(16, 512 // n), n))
+        check(_supply(self.relay, ctypes.c_int64(len(block)), pointer_to(block)))
+        self.block, self.rows = block, iter(block)
+        return self.latest.copy()
 
 
 class Evaluation:
-    """Its truth test writes function(x, *args) to output, and is false."""
+    """Its truth test writes function(x, *args) to output, and is false.
 
-    __slots__ = ("args", "convert", "function", "label", "memory", "output", "pack", "shape", "size", "x")
+    A small solve spends most of its time there, so the usual values pass without a further call.
+    """
 
-    def __init__(self, x: Array, shape: tuple[int, ...], name: str, convert: Converter) -> None:
+    __slots__ = ("args", "function", "m", "memory", "n", "output", "points", "shape")
+
+    def __init__(self, points: Points, shape: tuple[int, ...]) -> None:
         self.function: Any = None
         self.args: tuple[Any, ...] = ()
-        self.x = x
+        self.points = points
         self.shape = shape
+        self.m, self.n = shape[0], shape[-1]
         self.output = np.empty(shape)
-        self.memory = self.output.data
-        self.label = f"the value of {name}"
-        self.convert = convert
-        self.size = shape[0] if shape[1:] in ((), (1,)) else -1  # Of a flat list that fits.
-        self.pack = struct.Struct(f"{self.output.size}d").pack_into
+        self.memory: Any = self.output.reshape(-1).data
 
-    # A small solve spends most of its time here, so the usual values pass without a call.
+
+class Residual(Evaluation):
+    __slots__ = ()
+
     def __bool__(self) -> bool:
-        function = self.function
-        value = function(self.x.copy(), *self.args) if self.args else function(self.x.copy())
-        if type(value) is not ndarray:
-            if type(value) is not list and type(value) is not tuple:
-                return self._store(value)
-            if len(value) == self.size:
-                for entry in value:
-                    if type(entry) not in _FLOATS:
-                        break
-                else:
-                    pack = self.pack
-                    pack(self.memory, 0, *value)
-                    return False
+        function, x = self.function, next(self.points.rows, None)
+        if x is None:
+            x = self.points.refill()
+        value = function(x, *self.args) if self.args else function(x)
+        if type(value) is ndarray:
             try:
-                value = array(value)
-            except ValueError:
-                return self._store(value)  # Raises again, naming the shape expected.
-        if value.dtype is not FLOAT or value.shape != self.shape:
-            return self._store(value)
-        self.output[...] = value
+                self.memory[:] = value  # Refuses any other type or shape.
+                return False
+            except (ValueError, BufferError):
+                pass
+        elif type(value) in _SEQUENCES and len(value) == self.m:
+            memory, index = self.memory, 0
+            for entry in value:
+                if type(entry) not in _NUMBERS:
+                    break
+                memory[index] = entry
+                index += 1
+            else:
+                return False
+        self.output[...] = as_shape(value, "the value of f", self.shape)
         return False
 
-    def _store(self, value: Any) -> bool:
-        self.output[...] = self.convert(value, self.label, self.shape)
+
+class Jacobian(Evaluation):
+    __slots__ = ()
+
+    def __bool__(self) -> bool:
+        function, x = self.function, next(self.points.rows, None)
+        if x is None:
+            x = self.points.refill()
+        value = function(x, *self.args) if self.args else function(x)
+        if type(value) is ndarray:
+            if value.dtype is FLOAT and value.shape == self.shape:
+                self.output[...] = value
+                return False
+        elif type(value) in _SEQUENCES and len(value) == self.m:
+            memory, index = self.memory, 0
+            for row in value:
+                if type(row) in _SEQUENCES and len(row) == self.n:
+                    for entry in row:
+                        if type(entry) in _NUMBERS:
+                            memory[index] = entry
+                            index += 1
+            if index == len(memory):
+                return False
+        self.output[...] = as_dense(value, "the value of jac", self.shape)
         return False
 
 
@@ -80,13 +126,14 @@ class Relay(Handle):
         self, kind: str, m: int, n: int, has_jacobian: bool, keywords: dict[str, Any]
     ) -> None:
         problem = Problem(create(f"rw_problem_create_{kind}", m, n), m, n)
-        self._x = x = np.empty(n)
-        self._residual = Evaluation(x, (m,), "f", as_shape)
-        self._jacobian = Evaluation(x, (m, n), "jac", as_dense)
+        points = Points(n)
+        self._x = x = points.latest
+        self._residual, self._jacobian = Residual(points, (m,)), Jacobian(points, (m, n))
         arrays = x, self._residual.output, self._jacobian.output if has_jacobian else None
         contexts = id(self._residual), id(self._jacobian)
         address = create("rw_relay_create", problem, m, n, *arrays, _IS_TRUE, *contexts)
         super().__init__(address, "rw_relay_destroy")
+        points.relay = self._as_parameter_
 
         # Its own methods must not run: they would call back without the interpreter's lock.
         solver = Solver(problem, None, **keywords)

@@ -104,6 +104,7 @@ FUNCTIONS: dict[str, tuple[str, list[str]]] = {
     "rw_solver_get_state": ("rw_status", ["rw_solver*", "int64_t", "double*", "char**"]),
     "rw_relay_create": ("rw_status", ["rw_problem*", "int64_t", "int64_t", "double*", "double*", "double*", "rw_notify_fn", "void*", "void*", "rw_relay**"]),
     "rw_relay_destroy": ("void", ["rw_relay*"]),
+    "rw_relay_supply": ("rw_status", ["rw_relay*", "int64_t", "double*"]),
     "rw_relay_solve": ("rw_status", ["rw_relay*", "rw_solver*"]),
     "rw_problem_set_blocks": ("rw_status", ["rw_problem*", "int64_t", "int64_t*"]),
     "rw_solver_compute_block_radius": ("rw_status", ["rw_solver*", "int64_t", "double*", "double*"]),

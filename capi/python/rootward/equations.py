@@ -18,7 +18,7 @@ SMALL_JACOBIAN = 1024
 def first_residual(f: Function, x: Array, args: tuple[Any, ...]) -> Array:
     """F at the start, which tells m."""
     require_finite(x, "x0")
-    return as_vector(f(x.copy(), *args), "the value of f")
+    return as_vector(f(x.copy(), *args) if args else f(x.copy()), "the value of f")
 
 
 def wants_covariance(kind: str, m: int, n: int, is_dense: bool) -> bool:
