@@ -60,33 +60,33 @@ std::int32_t relay_jacobian(Index /*m*/, Index /*n*/, const double* x, double* j
 
 }  // namespace
 
-rw_status rw_solver_get_state(const rw_solver* solver, int64_t size, double* state,
+rw_status rw_solver_get_state(const rw_solver* solver, int64_t size, double* state, int64_t* counts,
                               const char** message) {
   return guarded(__func__, [&] {
     const Solver& core = solver_of(solver);
     const Problem& problem = core.problem();
     const Vector output =
-        checked_array("state", state, size, problem.n + problem.m + ROOTWARD_STATE_NUMBERS);
-    double* const numbers = state + problem.n + problem.m;
+        checked_array("state", state, size, problem.n + problem.m + ROOTWARD_STATE_MEASURES);
+    double* const measures = state + problem.n + problem.m;
     std::ranges::fill(output, kNaN);
     if (core.has_point()) {
       copy(core.point().x, view(state, problem.n));
       if (problem.kind != kMinimization) {
         core.get_residual(view(state + problem.n, problem.m));
-        numbers[0] = core.value();
+        measures[0] = core.value();
       }
-      numbers[1] = core.get_real("objective");
+      measures[1] = core.get_real("objective");
       // Not by name, because a refusal costs more than a small solve.
       const Progress& progress = core.context().progress;
       if (problem.kind != kRoots && &core.point() == &progress.current) {
-        numbers[2] = progress.gradient_norm;
+        measures[2] = progress.gradient_norm;
       }
     }
-    const Counts& counts = core.context().evaluator.counts;
-    const std::array listed{core.iterations(),     counts.evaluations, counts.jacobians,
-                            counts.factorizations, counts.gradients,   counts.hessians};
-    std::ranges::transform(listed, numbers + 3,
-                           [](Index count) { return static_cast<double>(count); });
+    const Counts& spent = core.context().evaluator.counts;
+    const std::array<Index, ROOTWARD_STATE_COUNTS> listed{core.iterations(), spent.evaluations,
+                                                          spent.jacobians,   spent.factorizations,
+                                                          spent.gradients,   spent.hessians};
+    if (counts != nullptr) std::ranges::copy(listed, counts);
     give(message, core.message());
   });
 }

@@ -327,7 +327,8 @@ module rootward
   integer, parameter, public :: ROOTWARD_OPTION_REAL = 0
   integer, parameter, public :: ROOTWARD_OPTION_INT = 1
   integer, parameter, public :: ROOTWARD_OPTION_STRING = 2
-  integer, parameter, public :: ROOTWARD_STATE_NUMBERS = 9
+  integer, parameter, public :: ROOTWARD_STATE_MEASURES = 3
+  integer, parameter, public :: ROOTWARD_STATE_COUNTS = 6
   integer, parameter, public :: ROOTWARD_MODEL_LIPSCHITZ = -1
   integer, parameter, public :: ROOTWARD_SPLIT_UNKNOWNS = 1
   integer, parameter, public :: ROOTWARD_SPLIT_RESIDUALS = 2
@@ -910,11 +911,13 @@ module rootward
       import
       integer(c_int64_t) :: rw_batch_index_c
     end function
-    function rw_solver_get_state_c(solver, size, state, message) bind(c, name='rw_solver_get_state')
+    function rw_solver_get_state_c(solver, size, state, counts, message) bind(c, &
+        name='rw_solver_get_state')
       import
       type(c_ptr), value :: solver
       integer(c_int64_t), value :: size
       type(c_ptr), value :: state
+      type(c_ptr), value :: counts
       type(c_ptr), value :: message
       integer(c_int32_t) :: rw_solver_get_state_c
     end function
@@ -2630,22 +2633,30 @@ contains
     integer :: rw_batch_index
     rw_batch_index = int(rw_batch_index_c())
   end function
-  recursive function rw_solver_get_state(solver, size, state, message)
+  recursive function rw_solver_get_state(solver, size, state, counts, message)
     type(rw_solver), intent(in) :: solver
     integer, intent(in) :: size
     real(c_double), intent(inout), optional, target :: state(*)
     type(c_ptr) :: state_p
+    integer, intent(inout), optional :: counts(:)
+    type(c_ptr) :: counts_p
+    integer(c_int64_t), allocatable, target :: counts_c(:)
     character(:), allocatable, intent(out), optional :: message
     type(c_ptr) :: message_p
     type(c_ptr), target :: message_c
     integer :: rw_solver_get_state
     state_p = c_null_ptr
     if (present(state)) state_p = c_loc(state)
+    counts_p = c_null_ptr
+    if (present(counts)) allocate(counts_c(ubound(counts, 1) + 1), source=[int(counts, &
+        c_int64_t), 0_c_int64_t])
+    if (present(counts)) counts_p = c_loc(counts_c)
     message_p = c_null_ptr
     if (present(message)) message_c = c_null_ptr
     if (present(message)) message_p = c_loc(message_c)
     rw_solver_get_state = int(rw_solver_get_state_c(solver%handle, int(size, c_int64_t), state_p, &
-        message_p))
+        counts_p, message_p))
+    if (present(counts)) counts = narrowed(int(counts_c(:ubound(counts, 1)), c_int64_t))
     if (present(message)) message = from_c_text(message_c)
   end function
   recursive function rw_relay_create(problem, m, n, x, f, jacobian, rw_fn_notify, &

@@ -6,13 +6,14 @@
 extern "C" {
 #endif
 
-/* The getters in one call. state has size = n + m + ROOTWARD_STATE_NUMBERS entries: x, the residual
- * (m is 0 in minimisation), "residual_norm", "objective", "gradient_norm" (not of roots), and the
- * counts of iterations, residual or objective evaluations, Jacobians, factorisations, gradients and
- * Hessians. What is not available is NaN. message is the string of that name, and may be NULL. */
-enum { ROOTWARD_STATE_NUMBERS = 9 };
+/* The getters in one call. state has size = n + m + ROOTWARD_STATE_MEASURES entries: x, the
+ * residual (m is 0 in minimisation), "residual_norm", "objective" and "gradient_norm" (not of
+ * roots). What is not available is NaN. counts has ROOTWARD_STATE_COUNTS entries: iterations,
+ * residual or objective evaluations, Jacobians, factorisations, gradients and Hessians. counts and
+ * message may be NULL. */
+enum { ROOTWARD_STATE_MEASURES = 3, ROOTWARD_STATE_COUNTS = 6 };
 ROOTWARD_API rw_status rw_solver_get_state(const rw_solver* solver, int64_t size, double* state,
-                                           const char** message);
+                                           int64_t* counts, const char** message);
 
 /* A relay evaluates a problem through fixed arrays: it writes the point to x, calls notify with one
  * of two contexts, and reads f or the row-major jacobian. notify returns 0, or anything else to

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 
 import rootward as rw
 from rootward._library import Handle, call, callback_type, create
-from rootward._signatures import ROOTWARD_STATE_NUMBERS
+from rootward._signatures import ROOTWARD_STATE_MEASURES
 
 
 class Square:
@@ -65,8 +65,8 @@ def test_misuse_is_refused():
         call("rw_relay_solve", square.relay, other.solver.handle)
     with pytest.raises(ValueError, match="count"):
         call("rw_relay_supply", square.relay, -1, square.x)
-    with pytest.raises(ValueError, match="length must be 11"):
-        call("rw_solver_get_state", square.solver.handle, 1, square.x, None)
+    with pytest.raises(ValueError, match="length must be 5"):
+        call("rw_solver_get_state", square.solver.handle, 1, square.x, None, None)
 
 
 @pytest.mark.parametrize("kind", ["roots", "least_squares", "minimize"])
@@ -76,9 +76,9 @@ def test_the_state_is_what_the_getters_give(kind):
 
     solver = rw.Solver(f, [3, 2], kind=kind)
     result = solver.solve()
-    state = np.empty(2 + solver.problem.m + ROOTWARD_STATE_NUMBERS)
+    state = np.empty(2 + solver.problem.m + ROOTWARD_STATE_MEASURES)
     text = ctypes.c_char_p()
-    call("rw_solver_get_state", solver.handle, state.size, state, ctypes.byref(text))
+    call("rw_solver_get_state", solver.handle, state.size, state, None, ctypes.byref(text))
     assert text.value.decode() == result.message == solver.get("message")
     counted = "residual", "jacobian", "gradient", "hessian"
     names = ["objective", "iterations", "factorizations", *(f"{c}_evaluations" for c in counted)]

@@ -55,10 +55,12 @@ def solve_once(
         return _new_solver(kind, f, x0, jac, args, first, keywords).solve()
 
     key = kind, m, n, jac is None, tuple(keywords.items()) if keywords else ()
-    relay = _spares.pop(key, None) or Relay(kind, m, n, jac is not None, keywords)
+    relay = _spares.pop(key, None)
+    if relay is None:
+        if len(_spares) >= _MOST_SPARES:
+            _spares.clear()
+        relay = Relay(kind, m, n, jac is not None, keywords)
     result = relay.solve(f, jac, args, x0, first)
-    if len(_spares) >= _MOST_SPARES:
-        _spares.clear()
     _spares[key] = relay
     return result
 

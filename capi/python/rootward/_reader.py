@@ -2,20 +2,20 @@
 
 import ctypes
 import struct
-from math import floor, isnan
+from math import isnan
 
 import numpy as np
 
 from ._arrays import Array
 from ._library import Handle, call, check, unchecked
-from ._signatures import ROOTWARD_STATE_NUMBERS
+from ._signatures import ROOTWARD_STATE_COUNTS, ROOTWARD_STATE_MEASURES
 from .problem import Problem
 from .result import Result, Status
 
 STATUSES = tuple(Status)
 
 _get_state = unchecked("rw_solver_get_state")
-_unpack_numbers = struct.Struct(f"{ROOTWARD_STATE_NUMBERS}d").unpack
+_unpack_numbers = struct.Struct(f"{ROOTWARD_STATE_MEASURES}d{ROOTWARD_STATE_COUNTS}q").unpack
 
 
 def pointer_to(array: Array) -> object:
@@ -28,12 +28,13 @@ class Reader:
 
     def __init__(self, solver: Handle, problem: Problem) -> None:
         m, n = problem.m, problem.n
-        state = np.empty(n + m + ROOTWARD_STATE_NUMBERS)
+        size = n + m + ROOTWARD_STATE_MEASURES
+        state = np.empty(size + ROOTWARD_STATE_COUNTS)  # The counts share it, as int64.
         self._x, self._f = state[:n], state[n : n + m] if m else None
         self._numbers = state[n + m :].data
         self._text = text = ctypes.c_char_p()
-        size = ctypes.c_int64(state.size)
-        self._arguments = solver._as_parameter_, size, pointer_to(state), ctypes.byref(text)
+        outputs = pointer_to(state), pointer_to(state[size:]), ctypes.byref(text)
+        self._arguments = solver._as_parameter_, ctypes.c_int64(size), *outputs
         call("rw_solver_get_string", solver, "method", ctypes.byref(text))
         self._method = (text.value or b"").decode()
 
@@ -53,10 +54,10 @@ class Reader:
             norm,
             objective,
             slope,
-            floor(steps),
-            floor(values),
-            floor(jacobians),
-            floor(factorizations),
-            floor(gradients),
-            floor(hessians),
+            steps,
+            values,
+            jacobians,
+            factorizations,
+            gradients,
+            hessians,
         )

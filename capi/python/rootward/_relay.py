@@ -27,6 +27,7 @@ _supply = unchecked("rw_relay_supply")
 _compute_covariance = unchecked("rw_solver_compute_covariance")
 _NUMBERS = frozenset([float, np.float64, int])
 _SEQUENCES = frozenset([list, tuple])
+_WHOLE = slice(None)
 
 
 class Points:
@@ -35,7 +36,8 @@ class Points:
     __slots__ = ("block", "latest", "relay", "rows")
 
     def __init__(self, n: int) -> None:
-        self.latest = self.block = np.empty(n)
+        self.latest = np.empty(n)
+        self.block: Array | None = None  # Alive for as long as the relay may write to it.
         self.rows: Iterator[Array] = iter(())
         self.relay = ctypes.c_void_p()
 
@@ -54,68 +56,53 @@ class Evaluation:
     A small solve spends most of its time there, so the usual values pass without a further call.
     """
 
-    __slots__ = ("args", "function", "m", "memory", "n", "output", "points", "shape")
+    __slots__ = ("args", "function", "is_vector", "m", "memory", "n", "output", "points", "shape")
 
     def __init__(self, points: Points, shape: tuple[int, ...]) -> None:
         self.function: Any = None
         self.args: tuple[Any, ...] = ()
         self.points = points
         self.shape = shape
+        self.is_vector = len(shape) == 1
         self.m, self.n = shape[0], shape[-1]
         self.output = np.empty(shape)
         self.memory: Any = self.output.reshape(-1).data
 
-
-class Residual(Evaluation):
-    __slots__ = ()
-
     def __bool__(self) -> bool:
-        function, x = self.function, next(self.points.rows, None)
-        if x is None:
+        function = self.function
+        for x in self.points.rows:  # noqa: B007 (next is slower)
+            break
+        else:
             x = self.points.refill()
         value = function(x, *self.args) if self.args else function(x)
         if type(value) is ndarray:
-            try:
-                self.memory[:] = value  # Refuses any other type or shape.
-                return False
-            except (ValueError, BufferError):
-                pass
-        elif type(value) in _SEQUENCES and len(value) == self.m:
-            memory, index = self.memory, 0
-            for entry in value:
-                if type(entry) not in _NUMBERS:
-                    break
-                memory[index] = entry
-                index += 1
-            else:
-                return False
-        self.output[...] = as_shape(value, "the value of f", self.shape)
-        return False
-
-
-class Jacobian(Evaluation):
-    __slots__ = ()
-
-    def __bool__(self) -> bool:
-        function, x = self.function, next(self.points.rows, None)
-        if x is None:
-            x = self.points.refill()
-        value = function(x, *self.args) if self.args else function(x)
-        if type(value) is ndarray:
-            if value.dtype is FLOAT and value.shape == self.shape:
+            if self.is_vector:
+                try:
+                    self.memory[_WHOLE] = value  # Refuses any other type or shape.
+                    return False
+                except (ValueError, BufferError):
+                    pass
+            elif value.dtype is FLOAT and value.shape == self.shape:
                 self.output[...] = value
                 return False
         elif type(value) in _SEQUENCES and len(value) == self.m:
-            memory, index = self.memory, 0
-            for row in value:
-                if type(row) in _SEQUENCES and len(row) == self.n:
-                    for entry in row:
-                        if type(entry) in _NUMBERS:
-                            memory[index] = entry
-                            index += 1
-            if index == len(memory):
+            memory, count = self.memory, 0
+            if self.is_vector:
+                for entry in value:
+                    if type(entry) in _NUMBERS:
+                        memory[count] = entry
+                        count += 1
+            else:
+                for row in value:
+                    if type(row) in _SEQUENCES and len(row) == self.n:
+                        for entry in row:
+                            if type(entry) in _NUMBERS:
+                                memory[count] = entry
+                                count += 1
+            if count == len(memory):
                 return False
-        self.output[...] = as_dense(value, "the value of jac", self.shape)
+        convert, name = (as_shape, "f") if self.is_vector else (as_dense, "jac")
+        self.output[...] = convert(value, f"the value of {name}", self.shape)
         return False
 
 
@@ -128,7 +115,7 @@ class Relay(Handle):
         problem = Problem(create(f"rw_problem_create_{kind}", m, n), m, n)
         points = Points(n)
         self._x = x = points.latest
-        self._residual, self._jacobian = Residual(points, (m,)), Jacobian(points, (m, n))
+        self._residual, self._jacobian = Evaluation(points, (m,)), Evaluation(points, (m, n))
         arrays = x, self._residual.output, self._jacobian.output if has_jacobian else None
         contexts = id(self._residual), id(self._jacobian)
         address = create("rw_relay_create", problem, m, n, *arrays, _IS_TRUE, *contexts)
@@ -144,7 +131,11 @@ class Relay(Handle):
         self._requires_covariance = bool(asked)
         self._wants_covariance = wants_covariance(kind, m, n, True) if asked is None else asked
         if self._wants_covariance:
-            self._spread = covariance, errors, rank = np.empty((n, n)), np.empty(n), ctypes.c_int64()
+            self._spread = covariance, errors, rank = (
+                np.empty((n, n)),
+                np.empty(n),
+                ctypes.c_int64(),
+            )
             outputs = pointer_to(covariance), pointer_to(errors), ctypes.byref(rank)
             self._covariance_arguments = self._arguments[1], ctypes.c_int64(n), *outputs
 

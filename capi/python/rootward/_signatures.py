@@ -18,7 +18,8 @@ ROOTWARD_COL_MAJOR = 102
 ROOTWARD_OPTION_REAL = 0
 ROOTWARD_OPTION_INT = 1
 ROOTWARD_OPTION_STRING = 2
-ROOTWARD_STATE_NUMBERS = 9
+ROOTWARD_STATE_MEASURES = 3
+ROOTWARD_STATE_COUNTS = 6
 ROOTWARD_MODEL_LIPSCHITZ = -1
 ROOTWARD_SPLIT_UNKNOWNS = 1
 ROOTWARD_SPLIT_RESIDUALS = 2
@@ -101,7 +102,7 @@ FUNCTIONS: dict[str, tuple[str, list[str]]] = {
     "rw_option_describe": ("rw_status", ["int64_t", "char**", "int32_t*", "char**", "char**", "char**", "char**"]),
     "rw_batch_solve": ("rw_status", ["rw_solver*", "int64_t", "int64_t", "double*", "int32_t", "int32_t*", "double*", "int64_t*", "double*", "void*", "int64_t"]),
     "rw_batch_index": ("int64_t", []),
-    "rw_solver_get_state": ("rw_status", ["rw_solver*", "int64_t", "double*", "char**"]),
+    "rw_solver_get_state": ("rw_status", ["rw_solver*", "int64_t", "double*", "int64_t*", "char**"]),
     "rw_relay_create": ("rw_status", ["rw_problem*", "int64_t", "int64_t", "double*", "double*", "double*", "rw_notify_fn", "void*", "void*", "rw_relay**"]),
     "rw_relay_destroy": ("void", ["rw_relay*"]),
     "rw_relay_supply": ("rw_status", ["rw_relay*", "int64_t", "double*"]),

@@ -96,9 +96,7 @@ class Problem(Handle):
     ) -> Any:
         """For function(x, *args), as a C callback whose parameters end in (x, output, user)."""
         n, guard, args, known = self.n, self.guard, self.args, self.known
-        site = Site(
-            function, lambda value: convert(value, f"the value of {name}", shape)
-        )
+        site = Site(function, lambda value: convert(value, f"the value of {name}", shape))
 
         # A small solve spends most of its time here, so the usual values pass without a call.
         def evaluate(_m: int, _n: int, point: int, output: int, _user: int) -> int:
