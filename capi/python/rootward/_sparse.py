@@ -60,6 +60,20 @@ def as_band(value: Any, name: str, lower: int, upper: int, n: int) -> Array:
     return band
 
 
+def sparse_inverse(matrix: Any) -> Any:
+    """None if the matrix is singular."""
+    from scipy.sparse.csgraph import structural_rank
+    from scipy.sparse.linalg import splu
+
+    if structural_rank(matrix) < matrix.shape[0]:  # SuperLU does not fail cleanly on these.
+        return None
+
+    try:
+        return splu(matrix.tocsc()).solve
+    except RuntimeError:
+        return None
+
+
 class JacobianOperator:
     """Matrix-free callbacks from a jac, which is evaluated once a point."""
 
@@ -67,7 +81,7 @@ class JacobianOperator:
         self._jac = jac
         self._shape = problem.m, problem.n
         self._known = problem.known  # Cleared by each new start, whose data may differ.
-        self._factor: Any = None
+        self._inverse: Any = None
         if sample is not None:
             self._store(x.tobytes(), sample)
 
@@ -111,13 +125,8 @@ class JacobianOperator:
         return matrix @ matrix.T if self._shape[0] < self._shape[1] else matrix.T @ matrix
 
     def _factorize(self, x: Array, _: Array, *args: Any) -> None:
-        from scipy.sparse.linalg import splu
-
-        matrix = self._at(x, args).astype(float)
-        try:
-            self._factor = splu(matrix)
-        except RuntimeError:  # Singular: the Krylov steps go on without it.
-            self._factor = None
+        # If it is singular, the Krylov steps go on without it.
+        self._inverse = sparse_inverse(self._at(x, args).astype(float))
 
     def _solve(self, rhs: Array, *_: Any) -> Any:
-        return rhs if self._factor is None else self._factor.solve(rhs)
+        return rhs if self._inverse is None else self._inverse(rhs)

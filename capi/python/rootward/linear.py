@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from ._arrays import Array, as_matrix, as_real, as_vector
 from ._library import create, unchecked
 from ._signatures import ROOTWARD_COL_MAJOR, ROOTWARD_ROW_MAJOR
+from ._sparse import sparse_inverse
 from .problem import Function, Problem
 from .result import Result, Status
 from .solver import Solver
@@ -95,7 +96,7 @@ def solve_linear(
         result = solve(None, krylov_iterations=300 + math.isqrt(A.nnz))
         if result.status is not Status.STALLED:
             return result
-    return solve(_sparse_inverse(A))
+    return solve(sparse_inverse(A))
 
 
 def _right_side(b: ArrayLike, m: int) -> Array:
@@ -130,17 +131,3 @@ def _products(A: Any) -> tuple[Function, Function | None]:
 def _bandwidth(matrix: Any) -> int:
     entries = matrix.tocoo(copy=False)
     return int(np.abs(entries.row - entries.col).max(initial=0))
-
-
-def _sparse_inverse(matrix: Any) -> Any:
-    """None if the matrix is singular."""
-    from scipy.sparse.csgraph import structural_rank
-    from scipy.sparse.linalg import splu
-
-    if structural_rank(matrix) < matrix.shape[0]:  # SuperLU does not fail cleanly on these.
-        return None
-
-    try:
-        return splu(matrix.tocsc()).solve
-    except RuntimeError:
-        return None
