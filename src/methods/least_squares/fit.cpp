@@ -124,15 +124,20 @@ Status Fit::linearize() {
   survey();
   has_terms_ ? root_test_.renew(current) : root_test_.remember(current.x);
   has_had_full_rank_ = has_had_full_rank_ || linearization_.has_full_rank();
-  is_gamble_ = std::exchange(is_first_jacobian_, false);
-  if (is_gamble_) {
-    cautious_radius_ = first_radius(region_.scaled_size_of_x());
-    region_.radius = kInfinity;
-  }
+  gamble_ = Gamble::kNone;
+  has_tried_full_step_ = false;
+  if (std::exchange(is_first_jacobian_, false))
+    begin_gamble(Gamble::kFirst, first_radius(region_.scaled_size_of_x()));
   takes_short_cuts_ = false;
   meets_gradient_tolerance_ = progress.gradient_norm <= context_.options.real(kGradientTolerance);
   phase_ = meets_gradient_tolerance_ ? Phase::kJudge : Phase::kPropose;
   return Status::kContinue;
+}
+
+void Fit::begin_gamble(Gamble gamble, double cautious_radius) {
+  gamble_ = gamble;
+  cautious_radius_ = cautious_radius;
+  region_.radius = kInfinity;
 }
 
 double Fit::first_radius(double scaled_size_of_x) const {
@@ -214,8 +219,8 @@ void Fit::finish_early() {
 
 Status Fit::propose() {
   const Step& step = region_.propose();
-  if (is_gamble_) {
-    is_gamble_ = step.length > 1.25 * cautious_radius_;
+  if (gamble_ != Gamble::kNone) {
+    if (!(step.length > 1.25 * cautious_radius_)) gamble_ = Gamble::kNone;
     region_.radius = cautious_radius_;
   }
   if (std::isnan(step.fall)) {
@@ -231,9 +236,17 @@ Status Fit::propose() {
   const bool is_spent =
       fall <= 16 * rounding_ && !(step.is_full && fall < 0.9 * last_unjudged_fall_);
   if (step.length == 0 || fall <= negligible || is_limited_by_differences || is_spent) {
-    stop(step.is_full && fall < 1e-12);
+    gamble_ = Gamble::kNone;
+    // In a narrow valley a damped step can gain nothing where the full one still would.
+    if (!step.is_full && !std::exchange(has_tried_full_step_, true)) {
+      begin_gamble(Gamble::kLast, region_.radius);
+    } else {
+      stop(step.is_full && fall < 1e-12);
+    }
   } else {
-    phase_ = accelerates_ && !step.is_full ? Phase::kAccelerate : Phase::kEvaluate;
+    // On a very short step the second difference would be rounding alone.
+    phase_ = accelerates_ && !step.is_full && fall > 1e4 * rounding_ ? Phase::kAccelerate
+                                                                     : Phase::kEvaluate;
   }
   return Status::kContinue;
 }
@@ -270,9 +283,12 @@ void Fit::stop(bool is_converged) {
 Status Fit::evaluate() {
   region_.evaluate();
   const Step& step = region_.step();
-  if (region_.trials() == 1 && region_.reached() == kInfinity) was_blocked_ = true;
-  // A step beyond the cautious radius stands only if the problem proves linear along it.
-  if (std::exchange(is_gamble_, false) && !(std::abs(region_.gain() - 1) < 1e-3)) {
+  if (gamble_ == Gamble::kNone && region_.trials() == 1 && region_.reached() == kInfinity)
+    was_blocked_ = true;
+  // A first step beyond the cautious radius stands only if the problem proves linear along it.
+  const Gamble gamble = std::exchange(gamble_, Gamble::kNone);
+  if (gamble != Gamble::kNone &&
+      !(std::abs(region_.gain() - 1) < (gamble == Gamble::kFirst ? 1e-3 : 0.9))) {
     phase_ = Phase::kPropose;
     return Status::kContinue;
   }

@@ -46,8 +46,12 @@ class Fit final : public Method {
     kNudge
   };
 
+  // The full step is tried, whatever the radius, at the start and before giving up.
+  enum class Gamble { kNone, kFirst, kLast };
+
   Status advance();
   void begin_descent();
+  void begin_gamble(Gamble gamble, double cautious_radius);
   Status linearize();
   bool suits_short_cut() const;
   bool take_short_cut();
@@ -88,7 +92,8 @@ class Fit final : public Method {
   bool accelerates_ = false;
   bool takes_short_cuts_ = false;
   bool is_first_jacobian_ = true;
-  bool is_gamble_ = false;
+  Gamble gamble_ = Gamble::kNone;
+  bool has_tried_full_step_ = false;
   bool has_terms_ = false;
   bool was_blocked_ = false;
   bool meets_gradient_tolerance_ = false;

@@ -49,6 +49,32 @@ TEST_P(Nist, ParametersAgreeToSixDigits) {
   EXPECT_GE(solved, GetParam() == Derivatives::kDifferences ? 52 : 54);
 }
 
+// Other starts may lead to other minima, but a success must leave nothing for a second solve.
+TEST_P(Nist, SuccessFromOtherStartsIsNotPremature) {
+  Random random(5);
+  int successes = 0;
+  for (const std::string& name : nist_names()) {
+    if (name == "Lanczos1") continue;
+    const NistSet set = read_nist(ROOTWARD_NIST_DIR, name);
+    Solver judge(set.problem, {.goal = Goal::kLeastSquares});
+    for (const char* method : {"auto", "lm"}) {
+      Solver solver(set.problem, {Goal::kLeastSquares, GetParam(), method});
+      for (int trial = 0; trial < 6; ++trial) {
+        Vector start = trial < 3 ? set.starts[1] : set.certified_values;
+        for (double& value : start) value *= 1 + 0.05 * random.normal();
+        if (solver.solve(start) != ROOTWARD_OK) continue;
+        ++successes;
+        judge.solve(solver.x());
+        // Rounding alone moves the cost of Lanczos2 by 2e-10.
+        EXPECT_LE(solver.get_real("objective"), (1 + 1e-9) * judge.get_real("objective"))
+            << name << method;
+        EXPECT_GE(correct_digits(solver.x(), judge.x()), 5.5) << name << method;
+      }
+    }
+  }
+  EXPECT_GE(successes, 300);
+}
+
 TEST_P(Nist, StandardErrorsAgreeToFourDigits) {
   for (const std::string& name : nist_names()) {
     if (name == "Lanczos1") continue;  // Its residuals are at the level of rounding.
