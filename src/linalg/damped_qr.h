@@ -24,8 +24,10 @@ class DampedQr {
   // out = Q w.
   void lift(ConstVector w, Vector out);
 
- private:
+  // v = op(Q) v, for the square Q of T alone. Until `damp`, that R is the upper triangle of T.
   void apply_first(Op op, Vector v);
+
+ private:
   void apply_second(Op op, Vector top, Vector bottom);
 
   Index block_;

@@ -15,8 +15,19 @@ void Group::reduce(Vector values, Reduction operation) {
 }
 
 double Space::join(double local, Reduction operation) const {
+  // MPI leaves the maximum of NaN open, so ranks might get different answers.
+  if (operation == Reduction::kMax && std::isnan(local)) local = kInfinity;
   group_->reduce({&local, 1}, operation);
   return local;
+}
+
+void Space::sum_upper_triangle(Matrix a) const {
+  if (!is_split()) return;
+  const auto packed = [&](Index j) { return a.data + j * (j + 1) / 2; };
+  for (Index j = 1; j < a.columns; ++j) std::copy_n(&a(0, j), j + 1, packed(j));
+  reduce({a.data, packed(a.columns)}, Reduction::kSum);
+  for (Index j = a.columns - 1; j > 0; --j)
+    std::copy_backward(packed(j), packed(j + 1), &a(j, j) + 1);
 }
 
 double Space::rescaled_norm(ConstVector values) const {

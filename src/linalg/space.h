@@ -36,6 +36,8 @@ class Space {
   void reduce(Vector values, Reduction operation) const {
     if (is_split()) group_->reduce(values, operation);
   }
+  // Of a packed square matrix. What lay below the diagonal is lost.
+  void sum_upper_triangle(Matrix a) const;
   double sum(double local) const { return is_split() ? join(local, Reduction::kSum) : local; }
   double max(double local) const { return is_split() ? join(local, Reduction::kMax) : local; }
   double min(double local) const { return -max(-local); }

@@ -20,7 +20,7 @@ CholeskyFactorization::CholeskyFactorization(ScaledSystem& system, Evaluator& ev
 void CholeskyFactorization::keep_diagonal() {
   if (builder_) {
     const Space& summed = is_wide_ ? system_.spaces.unknowns : system_.spaces.residuals;
-    summed.reduce(view(storage_.data, storage_.rows * storage_.rows), Reduction::kSum);
+    summed.sum_upper_triangle(storage_);
   }
   for (Index j = 0; j < storage_.rows; ++j) diagonal_[j] = storage_(j, j);
 }

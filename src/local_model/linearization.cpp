@@ -58,9 +58,12 @@ void Linearization::create_dense_solvers(bool may_truncate) {
   gram_storage_.resize(order_ * order_);
   const Matrix gram{gram_storage_.data(), order_, order_};
   cholesky_ = std::make_unique<CholeskyFactorization>(system_, evaluator_, gram, &dense, nullptr);
-  if (problem_.distribution.is_split()) return;
-  matrix_copy_.resize(problem_.m * problem_.n);
-  qr_ = std::make_unique<QrFactorization>(system_, evaluator_, &dense, matrix_copy_, gram);
+  const Distribution& distribution = problem_.distribution;
+  if (distribution.is_split() && !StackedQr::fits(distribution.ranks, order_)) return;
+  matrix_copy_.resize(std::max(problem_.m, problem_.n) * order_);
+  qr_ = std::make_unique<QrFactorization>(system_, evaluator_, &dense, matrix_copy_, gram,
+                                          distribution);
+  if (distribution.is_split()) return;
   if (is_square_root_problem(problem_, system_.spaces)) {
     square_ = std::make_unique<DenseSquareSolver>(system_, evaluator_, dense, matrix_copy_);
   }

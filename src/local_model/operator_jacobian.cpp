@@ -81,17 +81,19 @@ bool OperatorJacobian::difference_by(double h, ConstVector v, Vector out) {
 }
 
 bool OperatorJacobian::call_product(const char* name, rw_product_fn product, ConstVector v,
-                                    Vector out) {
-  return evaluator_.call(name, out, [&](void* user) {
+                                    const Space& image, Vector out) {
+  const auto multiply = [&](void* user) {
     ++evaluator_.counts.products;
     return product(problem_.m, problem_.n, x_.data(), v.data(), out.data(), user);
-  });
+  };
+  return evaluator_.call(name, out, multiply, !image.is_split());
 }
 
 void OperatorJacobian::apply(ConstVector v, Vector out) {
   const bool is_given = problem_.apply != nullptr;
   if (!spaces_.unknowns.all(all_finite(v)) ||
-      !(is_given ? call_product("Jacobian product", problem_.apply, v, out) : difference(v, out))) {
+      !(is_given ? call_product("Jacobian product", problem_.apply, v, spaces_.residuals, out)
+                 : difference(v, out))) {
     return fill(out, kNaN);
   }
   if (is_given && is_weighted()) multiply_entries(slopes_, out, out);
@@ -103,7 +105,8 @@ void OperatorJacobian::apply_transposed(ConstVector u, Vector out) {
     u = other_side_;
   }
   if (!spaces_.residuals.all(all_finite(u)) ||
-      !call_product("transposed Jacobian product", problem_.apply_transposed, u, out)) {
+      !call_product("transposed Jacobian product", problem_.apply_transposed, u, spaces_.unknowns,
+                    out)) {
     fill(out, kNaN);
   }
 }

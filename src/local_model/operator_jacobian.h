@@ -27,7 +27,8 @@ class OperatorJacobian final : public Jacobian {
 
  private:
   bool is_weighted() const { return !evaluator_.weighting.is_plain(); }
-  bool call_product(const char* name, rw_product_fn product, ConstVector v, Vector out);
+  bool call_product(const char* name, rw_product_fn product, ConstVector v, const Space& image,
+                    Vector out);
   bool difference(ConstVector v, Vector out);
   bool difference_by(double h, ConstVector v, Vector out);
 

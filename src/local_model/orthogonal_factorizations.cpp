@@ -3,18 +3,24 @@
 namespace rootward {
 
 QrFactorization::QrFactorization(ScaledSystem& system, Evaluator& evaluator,
-                                 const DenseJacobian* dense, Vector copy, Matrix square)
+                                 const DenseJacobian* dense, Vector copy, Matrix square,
+                                 const Distribution& distribution)
     : DampedFactorization(system, evaluator, square.rows),
       dense_(dense),
       tall_{copy.data(), std::max(system.m(), system.n()), square.rows},
       square_(square),
       qr_(square.rows),
-      long_vector_(tall_.rows) {}
+      long_vector_(tall_.rows) {
+  if (!distribution.is_split()) return;
+  is_wide_ = distribution.splits_unknowns;
+  stacked_.emplace(long_side(), distribution.rank, distribution.ranks, square.rows);
+}
 
 bool QrFactorization::build() {
   if (dense_ != nullptr)
     dense_->copy_scaled(system_.rows, system_.free_columns(),
-                        is_wide_ ? Op::kTranspose : Op::kPlain, tall_);
+                        is_wide_ ? Op::kTranspose : Op::kPlain,
+                        tall_.block(0, 0, long_side().size(), tall_.columns));
   for (Index k = 0; dense_ == nullptr && k < tall_.columns; ++k) {
     fill(first_, 0);
     first_[k] = 1;
@@ -22,7 +28,7 @@ bool QrFactorization::build() {
              : system_.apply(first_, tall_.column(k));
     if (!all_finite(tall_.column(k))) return false;
   }
-  qr_.factor(tall_, square_);
+  qr_.factor(stacked_ ? stacked_->factor(tall_, square_) : tall_, square_);
   floor_ = square(4 * kEpsilon * qr_.matrix_norm());
   return floor_ > 0 && floor_ < kInfinity;
 }
@@ -35,19 +41,23 @@ bool QrFactorization::damp(double damping) {
 void QrFactorization::reduce(ScaledResidual& g, Vector d) {
   if (is_wide_) return DampedFactorization::reduce(g, d);
   g.write_values(long_vector_);
-  qr_.project(long_vector_, d);
+  qr_.project(stacked_ ? stacked_->project(long_vector_) : Vector(long_vector_), d);
 }
 
 void QrFactorization::expand(ConstVector d, Vector step) {
-  if (is_wide_) return qr_.lift(d, step);
-  DampedFactorization::expand(d, step);
+  if (!is_wide_) return DampedFactorization::expand(d, step);
+  if (!stacked_) return qr_.lift(d, step);
+  qr_.lift(d, stacked_->stacked_vector());
+  stacked_->lift(long_vector_);
+  copy(long_vector_.first(length(step)), step);
 }
 
 Measure QrFactorization::solve(ScaledResidual& g, Vector d) {
   if (!is_wide_) return DampedFactorization::solve(g, d);
   reduce(g, d);
-  expand(d, long_vector_);
-  const double size = norm(long_vector_);
+  const Vector lifted = stacked_ ? stacked_->stacked_vector() : Vector(long_vector_);
+  qr_.lift(d, lifted);
+  const double size = norm(lifted);
   const double damping = damping_ + floor_;
   // With z = (G + damping I)^-1 g, the step's image is g - damping z.
   const Vector z = first_;

@@ -2,6 +2,7 @@
 
 #include "linalg/damped_qr.h"
 #include "linalg/lapack.h"
+#include "linalg/stacked_qr.h"
 #include "local_model/dense_jacobian.h"
 #include "local_model/factorization.h"
 #include "local_model/operator_jacobian.h"
@@ -12,9 +13,10 @@ namespace rootward {
 // Householder QR of A, accurate up to a condition number near 1e15.
 class QrFactorization final : public DampedFactorization {
  public:
-  // `copy` has room for A, and `square` for its Gram matrix. Without `dense`, products give A.
+  // `copy` has room for A, padded to at least a square, and `square` for its Gram matrix.
+  // Without `dense`, products give A.
   QrFactorization(ScaledSystem& system, Evaluator& evaluator, const DenseJacobian* dense,
-                  Vector copy, Matrix square);
+                  Vector copy, Matrix square, const Distribution& distribution = {});
 
   Measure solve(ScaledResidual& g, Vector d) override;
   void reduce(ScaledResidual& g, Vector d) override;
@@ -28,7 +30,12 @@ class QrFactorization final : public DampedFactorization {
     solve_triangular(qr_.triangle(), Triangle::kUpper, flipped(op), v);
   }
 
+  const Space& long_side() const {
+    return is_wide_ ? system_.spaces.unknowns : system_.spaces.residuals;
+  }
+
   const DenseJacobian* dense_;
+  std::optional<StackedQr> stacked_;  // Comes first, where the long side is split.
   Matrix tall_, square_;
   DampedQr qr_;
   double floor_ = 0;

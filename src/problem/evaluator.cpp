@@ -16,14 +16,20 @@ void Evaluator::start() {
   start_time_ = max_seconds < kInfinity ? seconds_now() : kNaN;
 }
 
-void Evaluator::check_clock() {
+bool Evaluator::is_time_up() {
   // A limit that is first set during a solve counts from then.
   const double now = seconds_now();
   if (std::isnan(start_time_)) start_time_ = now;
-  if (spaces_.world.any(now - start_time_ > max_seconds)) {
-    fail(Status::kLimitReached, "the time limit, max_seconds = %g, was reached; raise it to resume",
-         max_seconds);
-  }
+  return now - start_time_ > max_seconds;
+}
+
+void Evaluator::check_clock() {
+  if (spaces_.world.any(is_time_up())) report_time_limit();
+}
+
+void Evaluator::report_time_limit() const {
+  fail(Status::kLimitReached, "the time limit, max_seconds = %g, was reached; raise it to resume",
+       max_seconds);
 }
 
 void Evaluator::report_spent_budget() const {
@@ -32,13 +38,16 @@ void Evaluator::report_spent_budget() const {
 }
 
 bool Evaluator::settle(const char* name, std::int32_t code) {
-  const int severity = code == 0 || code == 1 ? code : 2;
-  const double worst = spaces_.world.max(severity);
+  return obey(name, code, spaces_.world.max(severity(code)));
+}
+
+// `worst` is the greatest severity on any rank.
+bool Evaluator::obey(const char* name, std::int32_t code, double worst) {
   if (worst == 2) {
     fail(Status::kStopped, "the %s callback asked to stop%s", name,
-         severity == 2 ? "" : " on another rank");
+         severity(code) == 2 ? "" : " on another rank");
   }
-  if (worst == 1) fault_ = {severity == 1 ? Fault::kDeclined : Fault::kElsewhere, name};
+  if (worst == 1) fault_ = {code == 1 ? Fault::kDeclined : Fault::kElsewhere, name};
   return worst == 0;
 }
 
@@ -68,7 +77,7 @@ bool Evaluator::hessian(ConstVector x, Matrix hessian) {
 }
 
 bool Evaluator::is_finite(const char* name, ConstVector output) {
-  if (spaces_.world.all(all_finite(output))) return true;
+  if (all_finite(output)) return true;
   blame(name, output);
   return false;
 }

@@ -40,7 +40,8 @@ class Evaluator {
 
   // f = F(x), weighted. Returns |f|, or infinity.
   double residual(ConstVector x, Vector f) {
-    if (!spaces_.unknowns.all(all_finite(x))) return refuse_point();
+    if (spaces_.world.is_split()) return distributed_residual(x, f);
+    if (!all_finite(x)) return refuse_point();
     if (!call_residual(x, f)) return kInfinity;
     if (!weighting.is_plain()) weighting.apply(f);
     return checked_norm(spaces_.residuals.norm(f), f);
@@ -53,8 +54,6 @@ class Evaluator {
     return accepts("residual", problem_.residual(problem_.m, problem_.n, x.data(), f.data(), user));
   }
   double checked_norm(double norm, ConstVector f) {
-    // A residual that every rank holds whole may still be NaN on one of them alone.
-    if (spaces_.world.is_split() && !spaces_.residuals.is_split()) norm = spaces_.world.max(norm);
     if (norm == kInfinity) blame("residual", f);
     return norm;
   }
@@ -80,11 +79,14 @@ class Evaluator {
   bool hessian(ConstVector x, Matrix hessian);
 
   // Any other callback that fills a vector: invoke(user) must return the callback's code.
+  // If `is_whole`, every rank of a distributed problem must give the same vector.
   template <class Invoke>
-  bool call(const char* name, Vector output, Invoke invoke) {
+  bool call(const char* name, Vector output, Invoke invoke, bool is_whole = false) {
     check_time();
     fill(output, kUnwritten);
-    return accepts(name, invoke(user)) && is_finite(name, output);
+    const std::int32_t code = invoke(user);
+    if (spaces_.world.is_split()) return accepts_everywhere(name, code, output, is_whole);
+    return accepts(name, code) && is_finite(name, output);
   }
   // Any other callback that fills the lower triangle of a packed matrix.
   template <class Invoke>
@@ -125,7 +127,13 @@ class Evaluator {
   }
   [[noreturn]] void report_spent_budget() const;
   void check_clock();
+  bool is_time_up();
+  [[noreturn]] void report_time_limit() const;
   bool settle(const char* name, std::int32_t code);
+  bool obey(const char* name, std::int32_t code, double worst);
+  static double severity(std::int32_t code) { return code == 0 || code == 1 ? code : 2; }
+  double distributed_residual(ConstVector x, Vector f);
+  bool accepts_everywhere(const char* name, std::int32_t code, ConstVector output, bool is_whole);
   bool is_finite(const char* name, ConstVector output);
   bool is_finite(const char* name, ConstMatrix lower_triangle);
   double refuse_point();

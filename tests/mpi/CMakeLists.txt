@@ -2,7 +2,7 @@
 add_library(mpi_cases OBJECT share.cpp answers_test.cpp faults_test.cpp)
 target_link_libraries(mpi_cases PUBLIC rootward_test_settings rootward)
 
-add_executable(mpi_thread_tests threads.cpp)
+add_executable(mpi_thread_tests threads.cpp property_test.cpp)
 target_link_libraries(mpi_thread_tests PRIVATE mpi_cases)
 gtest_discover_tests(mpi_thread_tests TEST_PREFIX mpi.threads. NO_PRETTY_VALUES
   DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)

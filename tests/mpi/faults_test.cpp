@@ -110,6 +110,7 @@ TEST_P(Faults, FailedAllocation) {
       if (status == ROOTWARD_OK) {
         // These need more workspace, where the method takes them.
 
+        rw_solver_set_int(share.solver(), "history", 100);
         rw_solver_set_string(share.solver(), "inner_solver", "cgls");
         allocations_left = rest;
         status = share.solve();
@@ -185,6 +186,16 @@ TEST(OneRank, WholeVectorsThatDifferAreRefused) {
                   rw_solver_set_weights(share.solver(), share.m, Vector(share.m, 2).data());
                 expect_error(share.solve(), ROOTWARD_INVALID_ARGUMENT, "the weights");
               });
+}
+
+TEST(OneRank, PartOfAWholeResidualIsRefused) {
+  with_solver(kColumns, [](const Team& team, Share& share) {
+    share.tamper = [&](std::span<double> output) {
+      output[1] += team.rank;
+      return 0;
+    };
+    expect_error(share.solve(), ROOTWARD_INVALID_ARGUMENT, "the residual differs between ranks");
+  });
 }
 
 TEST(OneRank, MayHaveZeroWeightsButNotAll) {

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cmath>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
@@ -37,12 +38,18 @@ class Meeting {
     int32_t operation = 0;
   };
 
+  // MPI does not define the maximum of NaN, so it might differ between ranks.
+  static bool has_unordered(const Arrival& arrival) {
+    return arrival.operation == ROOTWARD_REDUCE_MAX &&
+           std::ranges::any_of(arrival.values, [](double value) { return std::isnan(value); });
+  }
+
   void combine() {
     const Arrival& first = arrivals_.front();
-    is_broken_ =
-        departed_ > 0 || std::ranges::any_of(arrivals_, [&](const Arrival& other) {
-          return other.values.size() != first.values.size() || other.operation != first.operation;
-        });
+    is_broken_ = departed_ > 0 || std::ranges::any_of(arrivals_, [&](const Arrival& other) {
+                   return other.values.size() != first.values.size() ||
+                          other.operation != first.operation || has_unordered(other);
+                 });
     for (std::size_t i = 0; i < first.values.size() && !is_broken_; ++i) {
       double total = first.values[i];
       for (const Arrival& other : std::span(arrivals_).subspan(1)) {
