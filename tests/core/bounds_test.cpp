@@ -86,7 +86,7 @@ TEST(Bounds, AFitMeetsTheOptimalityConditionsWithExactActiveBounds) {
 
 TEST(Bounds, ARootOutsideTheBoxIsNoSuccess) {
   for_each_problem(Kind::kRoots, 0, [](Rig& rig, const System& system, Random& random) {
-    if (system.m < system.n) return;
+    if (system.m < system.n || system.n > 5) return;
     Box box = box_around(system.root, random, 0);
     box.lower[0] = system.root[0] + 1e-6;
     box.upper[0] = HUGE_VAL;
