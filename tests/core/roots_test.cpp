@@ -15,7 +15,7 @@ namespace {
 Vector root_of(const Problem& problem, const Recipe& recipe) {
   Rig rig(problem, recipe);
   const rw_status status = rig.solve();
-  const Vector x = rig.x();
+  Vector x = rig.x();
   const double terms = max_norm(problem.jacobian_at(x)) * norm(x) * std::sqrt(problem.m);
   const double residual = norm(problem.residual_at(x));
   EXPECT_TRUE(status == ROOTWARD_OK && residual <= 1e-13 * terms)
