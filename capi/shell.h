@@ -28,16 +28,22 @@ namespace rootward::capi {
 rw_status report(const char* function, Status status, const char* cause) noexcept;
 rw_status report_current_exception(const char* function) noexcept;
 
-// Runs `body` with floating-point traps masked, and turns what it throws into a status.
+// Turns what `body` throws into a status. For a body that does no floating-point arithmetic.
 template <class Body>
-rw_status guarded(const char* function, Body body) noexcept {
-  const FloatingPointGuard guard;
+rw_status caught(const char* function, Body body) noexcept {
   try {
     body();
     return ROOTWARD_OK;
   } catch (...) {
     return report_current_exception(function);
   }
+}
+
+// The same, with floating-point traps masked.
+template <class Body>
+rw_status guarded(const char* function, Body body) noexcept {
+  const FloatingPointGuard guard;
+  return caught(function, body);
 }
 
 template <class T>

@@ -47,7 +47,7 @@ rw_status rw_solver_create(rw_problem* problem, const char* method, rw_solver** 
 void rw_solver_destroy(rw_solver* solver) { delete solver; }
 
 rw_status rw_solver_set_user(rw_solver* solver, void* user) {
-  return guarded(__func__, [&] { solver_of(solver).set_user(user); });
+  return caught(__func__, [&] { solver_of(solver).set_user(user); });
 }
 
 rw_status rw_solver_set_bounds(rw_solver* solver, int64_t n, const double* lower,
@@ -94,7 +94,7 @@ rw_status rw_solver_solve(rw_solver* solver) {
 }
 
 rw_status rw_solver_get_x(const rw_solver* solver, int64_t n, double* x) {
-  return guarded(__func__, [&] {
+  return caught(__func__, [&] {
     const Solver& core = solver_of(solver);
     const Vector output = checked_array("x", x, n, core.problem().n);
     copy(core.point().x, output);

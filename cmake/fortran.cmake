@@ -16,4 +16,5 @@ endif()
 
 install(TARGETS rootward_fortran EXPORT rootward-targets)
 install(FILES ${module_dir}/rootward.mod DESTINATION ${installed_module_dir})
-install(FILES capi/fortran/rootward.f90 DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/rootward)
+install(FILES capi/fortran/rootward.f90 capi/fortran/rootward_mpi.f90
+  DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/rootward)

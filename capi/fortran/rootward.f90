@@ -12,6 +12,7 @@ module rootward
 
   public :: rw_solve, rw_least_squares, rw_minimize
   public :: rw_create_roots, rw_create_least_squares, rw_create_minimization, rw_solver_set_context
+  public :: rw_create_solver
 
   ! A subroutine sets iflag to this where it is not defined at x, and below zero to stop the solve.
   integer, parameter, public :: ROOTWARD_UNDEFINED = 1000
@@ -1642,6 +1643,54 @@ contains
     call create_solver(solver, problem, status, callbacks, method)
   end function
 
+  ! For a problem made by another call, such as a distributed one. It consumes the problem.
+  integer function rw_create_solver(solver, problem, callbacks, method, matrix_free) result(status)
+    type(rw_solver), intent(out) :: solver
+    type(rw_problem), intent(inout) :: problem
+    class(rw_callbacks), intent(in) :: callbacks
+    character(*), intent(in), optional :: method
+    logical, intent(in), optional :: matrix_free
+    status = ROOTWARD_OK
+    call create_solver(solver, problem, status, callbacks, method, matrix_free=matrix_free)
+  end function
+
+  ! data is for bind(c) callbacks. Subroutines find their instance by rw_batch_index(), from 0.
+  recursive integer function rw_batch_solve(solver, count, n, x, threads, statuses, values, &
+      iterations, standard_errors, data, stride) result(status)
+    type(rw_solver), intent(in) :: solver
+    integer, intent(in) :: count, n
+    real(c_double), intent(inout), target :: x(n, count)
+    integer, intent(in), optional :: threads, stride
+    integer, intent(out), optional :: statuses(count), iterations(count)
+    real(c_double), intent(inout), optional, target :: values(count), standard_errors(n, count)
+    type(c_ptr), intent(in), optional :: data
+    integer(c_int32_t), allocatable, target :: codes(:)
+    integer(c_int64_t), allocatable, target :: steps(:)
+    type(c_ptr) :: x_p, values_p, errors_p, data_p
+    integer :: team, bytes
+    allocate(codes(max(count, 1)), source=0_c_int32_t)
+    allocate(steps(max(count, 1)), source=0_c_int64_t)
+    x_p = c_null_ptr
+    values_p = c_null_ptr
+    errors_p = c_null_ptr
+    data_p = c_null_ptr
+    team = 0
+    bytes = 0
+    if (count > 0 .and. n > 0) then
+      x_p = c_loc(x)
+      if (present(values)) values_p = c_loc(values)
+      if (present(standard_errors)) errors_p = c_loc(standard_errors)
+    end if
+    if (present(data) .and. .not. associated(solver%to)) data_p = data
+    if (present(threads)) team = threads
+    if (present(stride)) bytes = stride
+    status = rw_batch_solve_c(solver%handle, int(count, c_int64_t), int(n, c_int64_t), x_p, &
+        int(team, c_int32_t), c_loc(codes), values_p, c_loc(steps), errors_p, data_p, &
+        int(bytes, c_int64_t))
+    if (present(statuses)) statuses = int(codes(:count))
+    if (present(iterations)) iterations = narrowed(steps(:count))
+  end function
+
   ! The last argument of rw_context_subroutines. It is not copied, so it must be a target.
   subroutine rw_solver_set_context(solver, context)
     type(rw_solver), intent(in) :: solver
@@ -2583,51 +2632,6 @@ contains
     if (present(default_value)) default_value = from_c_text(default_value_c)
     if (present(methods)) methods = from_c_text(methods_c)
     if (present(help)) help = from_c_text(help_c)
-  end function
-  recursive function rw_batch_solve(solver, count, n, x, threads, statuses, values, iterations, &
-        standard_errors, data, stride)
-    type(rw_solver), intent(in) :: solver
-    integer, intent(in) :: count
-    integer, intent(in) :: n
-    real(c_double), intent(inout), optional, target :: x(*)
-    type(c_ptr) :: x_p
-    integer, intent(in) :: threads
-    integer, intent(inout), optional :: statuses(:)
-    type(c_ptr) :: statuses_p
-    integer(c_int32_t), allocatable, target :: statuses_c(:)
-    real(c_double), intent(inout), optional, target :: values(*)
-    type(c_ptr) :: values_p
-    integer, intent(inout), optional :: iterations(:)
-    type(c_ptr) :: iterations_p
-    integer(c_int64_t), allocatable, target :: iterations_c(:)
-    real(c_double), intent(inout), optional, target :: standard_errors(*)
-    type(c_ptr) :: standard_errors_p
-    type(c_ptr), intent(in), optional :: data
-    type(c_ptr) :: data_p
-    integer, intent(in) :: stride
-    integer :: rw_batch_solve
-    x_p = c_null_ptr
-    if (present(x)) x_p = c_loc(x)
-    statuses_p = c_null_ptr
-    if (present(statuses)) allocate(statuses_c(ubound(statuses, 1) + 1), source=[int(statuses, &
-        c_int32_t), 0_c_int32_t])
-    if (present(statuses)) statuses_p = c_loc(statuses_c)
-    values_p = c_null_ptr
-    if (present(values)) values_p = c_loc(values)
-    iterations_p = c_null_ptr
-    if (present(iterations)) allocate(iterations_c(ubound(iterations, 1) + 1), &
-        source=[int(iterations, c_int64_t), 0_c_int64_t])
-    if (present(iterations)) iterations_p = c_loc(iterations_c)
-    standard_errors_p = c_null_ptr
-    if (present(standard_errors)) standard_errors_p = c_loc(standard_errors)
-    data_p = c_null_ptr
-    if (present(data)) data_p = data
-    rw_batch_solve = int(rw_batch_solve_c(solver%handle, int(count, c_int64_t), int(n, &
-        c_int64_t), x_p, int(threads, c_int32_t), statuses_p, values_p, iterations_p, &
-        standard_errors_p, data_p, int(stride, c_int64_t)))
-    if (present(statuses)) statuses = narrowed(int(statuses_c(:ubound(statuses, 1)), c_int64_t))
-    if (present(iterations)) iterations = narrowed(int(iterations_c(:ubound(iterations, 1)), &
-        c_int64_t))
   end function
   recursive function rw_batch_index()
     integer :: rw_batch_index

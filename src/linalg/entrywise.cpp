@@ -28,6 +28,7 @@ void fold_rows(ConstMatrix a, Op op, ConstVector v, Vector out, Join join) {
 
 template <class T>
 void copy_scaled(const ScaledMatrix& source, Index row, Index column, MatrixView<T> out) {
+  if (out.rows == 0) return;  // A rank that owns nothing has no storage to point into.
   vectorized([&source, row, column, out] {
     for (Index j = 0; j < out.columns; ++j) {
       const double* from = &source.matrix(row, column + j);

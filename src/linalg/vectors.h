@@ -33,7 +33,13 @@ inline bool all_finite(ConstVector values) {
 }
 
 inline void fill(Vector values, double value) { std::fill(values.begin(), values.end(), value); }
-inline void copy(ConstVector from, Vector to) { std::copy(from.begin(), from.end(), to.begin()); }
+inline void copy(ConstVector from, Vector to) {
+  if (length(from) > 4) {
+    std::copy(from.begin(), from.end(), to.begin());
+    return;
+  }
+  for (Index i = 0; i < length(from); ++i) to[i] = from[i];
+}
 
 // out = factor x. May be in place.
 inline void scale(double factor, ConstVector x, Vector out) {

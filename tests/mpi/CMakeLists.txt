@@ -38,3 +38,10 @@ target_compile_definitions(mpi_bench PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 target_link_libraries(mpi_bench PRIVATE rootward MPI::MPI_C)
 add_custom_target(mpi_benchmark USES_TERMINAL COMMAND ${CMAKE_COMMAND} -E env ${mpi_environment}
   ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2 $<TARGET_FILE:mpi_bench>)
+
+if(TARGET rootward::fortran AND MPI_Fortran_FOUND)
+  add_executable(mpi_shared_fit ${PROJECT_SOURCE_DIR}/examples/mpi/shared_fit.f90
+    ${PROJECT_SOURCE_DIR}/capi/fortran/rootward_mpi.f90)
+  target_link_libraries(mpi_shared_fit PRIVATE rootward::fortran MPI::MPI_Fortran)
+  rootward_add_mpi_test(mpi.example_shared_fit mpi_shared_fit)
+endif()

@@ -73,10 +73,6 @@ class GridProlongation(Handle):
         super().__init__(address, "rw_transfer_destroy")
         self.shape = int(fine_sizes.prod()), int(coarse_sizes.prod())
 
-    def __del__(self) -> None:
-        if hasattr(self, "shape"):
-            super().__del__()
-
     def __matmul__(self, coarse: ArrayLike) -> Array:
         return self._apply(coarse, transposed=0)
 
