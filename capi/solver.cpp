@@ -94,7 +94,7 @@ rw_status rw_solver_solve(rw_solver* solver) {
 }
 
 rw_status rw_solver_get_x(const rw_solver* solver, int64_t n, double* x) {
-  return caught(__func__, [&] {
+  return guarded(__func__, [&] {
     const Solver& core = solver_of(solver);
     const Vector output = checked_array("x", x, n, core.problem().n);
     copy(core.point().x, output);

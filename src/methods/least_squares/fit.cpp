@@ -207,7 +207,9 @@ bool Fit::is_last_step(ConstVector change, double fall, double norm_before) {
   if (fall > 1e-12) rate_ = std::max(rate_, std::abs((1 - reached) * (1 + reached) / fall - 1));
   return fall <= 1e-8 && square(rate_) * fall <= 1e-12 && rate_ < 0.5 &&
          context_.spaces.unknowns.all_of([&](Index j) {
-           return rate_ * column_norms_[j] * std::abs(change[j]) <= kAccuracy * typical_size(j);
+           // The step may have left out a column that is tiny beside its scale.
+           return rate_ * column_norms_[j] * std::abs(change[j]) <= kAccuracy * typical_size(j) &&
+                  column_norms_[j] >= 1e-10 * largest_norms_[j];
          });
 }
 
