@@ -114,6 +114,11 @@ double Minimizer::noise() const {
                   noise_level());
 }
 
+// An estimate above this was made of wild values, if `level` was measured at the same place.
+double Minimizer::dwarfing_noise(double level, double value) const {
+  return 1e6 * std::max(level, rounding_noise(value, context_.problem.n));
+}
+
 double Minimizer::total_decrease() const {
   return std::max(history_.first_value - context_.progress.current.merit, history_.hidden_decrease);
 }
@@ -134,11 +139,11 @@ bool Minimizer::doubts_values(double promise, int rejections) const {
 
 // Also evaluates the point again, in case the value that won it its place was a wild one.
 void Minimizer::measure_noise() {
-  const double again = objective_.value(current().x);
-  const double value = std::isfinite(again) ? again : current().merit;
-  // Noise is often smaller by chance than it was a moment ago.
-  const double level =
-      std::max(probes_.measure_noise(value), is_noise_fresh() ? noise_.level / 2 : 0);
+  const double value = probes_.settle_value();
+  double level = probes_.measure_noise(value);
+  // Noise is often smaller by chance than it was a moment ago, but not by so much.
+  if (is_noise_fresh() && noise_.level <= dwarfing_noise(level, value))
+    level = std::max(level, noise_.level / 2);
   current().merit = value;
   history_.record_value = std::max(history_.record_value, value);
   noise_ = {level, value, 1e3 * level, true};

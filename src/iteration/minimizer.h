@@ -76,6 +76,7 @@ class Minimizer : public Method {
   Ending start_recovery();
   bool is_at_milestone() const;
   Ending confirm(double energy, const char* reason);
+  Ending cross_examine(double energy, const char* reason);
   Ending leave_saddle();
   bool may_lie_in_valley(double energy) const;
   Finding look_for_lower_point(double energy);
@@ -88,6 +89,7 @@ class Minimizer : public Method {
   Status explain_failure(const char* fallback);
   void measure_noise();
   double noise_level() const;
+  double dwarfing_noise(double level, double value) const;
   bool is_noise_fresh() const;
   void move_to(Point& point);
   void note_progress(const Trial& trial, double promise, double leverage);

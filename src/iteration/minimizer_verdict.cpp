@@ -83,11 +83,26 @@ Minimizer::Ending Minimizer::confirm(double energy, const char* reason) {
   if (const Ending ending = leave_saddle()) return ending;
   const bool had_trouble =
       !is_plain || history_.is_stalled || history_.recoveries > 0 || history_.futile_escapes > 0;
-  if (had_trouble && is_erratic(current().merit, std::abs(current().merit) < energy ? energy : 0,
-                                [&] { return objective_.value(current().x); })) {
+  // Without a gradient, every difference and probe is taken from the one value at x.
+  const bool is_doubtful =
+      had_trouble || current().merit > history_.first_value || probes_.is_noisy(noise()) ||
+      (objective_.differences() != nullptr && objective_.value(current().x) != current().merit);
+  return is_doubtful ? cross_examine(energy, reason) : context_.progress.succeed(reason);
+}
+
+// Fresh values must bear out the noise, the energy and the value at x that the verdict rests on.
+// No ending if the noise was overrated.
+Minimizer::Ending Minimizer::cross_examine(double energy, const char* reason) {
+  const double value = current().merit;
+  const bool is_vanishing = std::abs(value) < energy;
+  const double level = is_vanishing || probes_.is_noisy(noise()) ? probes_.measure_noise(value) : 0;
+  if (is_erratic(value, is_vanishing ? std::min(energy, level) : 0,
+                 [&] { return objective_.value(current().x); })) {
     return context_.progress.give_up(Status::kEvaluationFailed, "%s", kErraticMessage);
   }
-  return context_.progress.succeed(reason);
+  if (noise() <= dwarfing_noise(level, value)) return context_.progress.succeed(reason);
+  measure_noise();
+  return std::nullopt;
 }
 
 // Steep walls put a gradient "at rounding level" that would still change the objective by much of
@@ -116,7 +131,8 @@ Minimizer::Finding Minimizer::look_for_lower_point(double energy) {
     return Finding::kLower;
   }
   if (probes_.look_inwards(reach, noise()) == Finding::kLower ||
-      probes_.look_across_plateau(noise()) == Finding::kLower) {
+      probes_.look_across_plateau(noise()) == Finding::kLower ||
+      probes_.look_within_steps(noise()) == Finding::kLower) {
     return Finding::kLower;
   }
   // The last step points along any valley or inflection that the solve was following.

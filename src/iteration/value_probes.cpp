@@ -41,6 +41,21 @@ void ValueProbes::draw_direction(std::uint64_t seed, double room) {
   }
 }
 
+double ValueProbes::settle_value() {
+  std::array<double, 5> values{current_.merit};
+  for (std::size_t k = 1; k < values.size(); ++k) {
+    const double again = objective_.value(current_.x);
+    if (k == 1 && again == current_.merit) return again;
+    values[k] = std::isfinite(again) ? again : values[k - 1];
+  }
+  std::ranges::sort(values);
+  return values[values.size() / 2];
+}
+
+bool ValueProbes::is_noisy(double noise) const {
+  return noise > 64 * rounding_noise(current_.merit, length(direction_));
+}
+
 // The median of three second differences, so that no wild value decides. They are taken so close
 // together that the curvature does not show, unless the values there are all equal.
 double ValueProbes::measure_noise(double centre) {
@@ -98,7 +113,7 @@ ValueProbes::Finding ValueProbes::look_around(double reach, double noise, std::u
   draw_direction(seed, 8 * reach);
   if (max_abs(direction_) == 0) return Finding::kRises;
   // Far out a smooth function may grow in any way, but noise must give way to a parabola.
-  const bool is_noisy = noise > 64 * rounding_noise(current_.merit, length(direction_));
+  const bool has_noise = is_noisy(noise);
   double last_bend = 0;
   bool was_doubtful = false;
   for (; reach < kFarthest; reach *= 8) {
@@ -114,14 +129,14 @@ ValueProbes::Finding ValueProbes::look_around(double reach, double noise, std::u
     if (values == 0 && reach < 0x1p-30) return Finding::kKink;
     // Over eight times the distance a smooth minimum rises 64-fold, and a kink 8-fold.
     if (last_bend > 16 * noise) {
-      if (last_bend == kInfinity || (reach > 0x1p-10 && !is_noisy)) return Finding::kRises;
+      if (last_bend == kInfinity || (reach > 0x1p-10 && !has_noise)) return Finding::kRises;
       if (bend < 12 * last_bend) return Finding::kKink;
       if (was_doubtful || std::abs(bend / last_bend - 64) < 16) return Finding::kRises;
       was_doubtful = true;
     }
     last_bend = bend;
   }
-  return is_noisy ? Finding::kKink : Finding::kFlat;
+  return has_noise ? Finding::kKink : Finding::kFlat;
 }
 
 // The origin is the one landmark, so this bisects the way there for the plateau's edge.
@@ -143,6 +158,23 @@ ValueProbes::Finding ValueProbes::look_across_plateau(double noise) {
     (rise > noise ? risen : level) = stride;
   }
   return Finding::kFlat;
+}
+
+// Over a long step, the third derivative can cancel the slope in a central difference.
+ValueProbes::Finding ValueProbes::look_within_steps(double noise) {
+  const GradientDifferences* differences = objective_.differences();
+  if (differences == nullptr || !is_noisy(noise)) return Finding::kRises;
+  for (Index j = 0; j < length(direction_); ++j) {
+    const double step = differences->section(j).step;
+    if (step <= objective_.sizes().span(j) / 16) continue;
+    fill(direction_, 0);
+    direction_[j] = step;
+    for (const double stride : {0x1p-2, -0x1p-2, 0x1p-4, -0x1p-4}) {
+      const double rise = rise_at(direction_, stride);
+      if (rise < -4 * noise) return descend(direction_, stride, rise);
+    }
+  }
+  return Finding::kRises;
 }
 
 ValueProbes::Finding ValueProbes::look_inwards(double reach, double noise) {

@@ -16,6 +16,10 @@ class ValueProbes {
   // After kLower: a point, with its gradient, that is lower by more than the noise.
   Point found;
 
+  // The value at the current point: the known one if it repeats, and otherwise a median.
+  double settle_value();
+  // Whether this is more than the rounding of the value.
+  bool is_noisy(double noise) const;
   // How much values differ for no reason but rounding or noise, around the value `centre`.
   double measure_noise(double centre);
   // Goes along a direction in growing strides until the objective changes. The first moves no
@@ -25,6 +29,8 @@ class ValueProbes {
   Finding look_around(double reach, double noise, std::uint64_t seed);
   // Moves the variables that the objective does not seem to depend on.
   Finding look_across_plateau(double noise);
+  // Moves each variable by a part of its difference step, where noise has made that step long.
+  Finding look_within_steps(double noise);
   // Seeks the floor of a valley too narrow for a random direction. Takes up to 12 gradients.
   Finding look_along_valley(double least_gain);
   // Walks away from the bounds that the point lies on.

@@ -82,24 +82,31 @@ TEST(Callbacks, NanInfinityRefusalsAndStops) {
 }
 
 TEST(Callbacks, HugeValues) {
-  for_each_trial(12, [](Trial& trial) {
-    run_with_wild_values(trial, {1e300, -1e300, 1.7e308, 1e155, 1e30, -1e30, 1e15, -1e8}, false);
-  });
+  for_each_trial(12,
+                 [](Trial& trial) {
+                   run_with_wild_values(
+                       trial, {1e300, -1e300, 1.7e308, 1e155, 1e30, -1e30, 1e15, -1e8}, false);
+                 },
+                 {12812, 23805, 26060, 29176, 36048, 36927, 43013, 48205, 56910, 61043, 63681,
+                  66229, 85935, 88769, 98575});
 }
 
 TEST(Callbacks, Noise) {
-  for_each_trial(3, [](Trial& trial) {
-    const double level = std::pow(10, trial.random.uniform(-15, -2));
-    const std::unique_ptr<Rig> rig = trial.rig();
-    const rw_status status = solve_spoiled(trial, *rig, [&](const Call& call) {
-      if (call.name != "value") return 0;
-      for (double& entry : call.output) entry += level * trial.random.uniform(-1, 1);
-      return 0;
-    });
-    // Noise in a cost hides a gradient of its square root.
-    const double hidden = 30 * (trial.recipe.kind == Kind::kRoots ? level : std::sqrt(level));
-    if (status == ROOTWARD_OK) expect_true_success(trial, *rig, hidden);
-  });
+  for_each_trial(3,
+                 [](Trial& trial) {
+                   const double level = std::pow(10, trial.random.uniform(-15, -2));
+                   const std::unique_ptr<Rig> rig = trial.rig();
+                   const rw_status status = solve_spoiled(trial, *rig, [&](const Call& call) {
+                     if (call.name != "value") return 0;
+                     for (double& entry : call.output) entry += level * trial.random.uniform(-1, 1);
+                     return 0;
+                   });
+                   // Noise in a cost hides a gradient of its square root.
+                   const double hidden =
+                       30 * (trial.recipe.kind == Kind::kRoots ? level : std::sqrt(level));
+                   if (status == ROOTWARD_OK) expect_true_success(trial, *rig, hidden);
+                 },
+                 {4685});
 }
 
 }  // namespace

@@ -59,15 +59,19 @@ double Trial::error(const Vector& x) const {
   return norm(gradient);
 }
 
-void for_each_trial(int64_t rounds, const std::function<void(Trial&)>& check) {
+void for_each_trial(int64_t rounds, const std::function<void(Trial&)>& check,
+                    std::vector<int64_t> hard_seeds) {
   const std::vector<Recipe> recipes = all_recipes();
   const int64_t first = from_environment("ROOTWARD_FAULT_SEED", 0);
   const int64_t runs = from_environment("ROOTWARD_FAULT_RUNS", rounds * std::ssize(recipes));
   const int64_t most_failures = from_environment("ROOTWARD_FAULT_REPORTS", 10);
   const testing::TestResult& result =
       *testing::UnitTest::GetInstance()->current_test_info()->result();
-  for (int64_t seed = first; seed < first + runs && result.total_part_count() < most_failures;
-       ++seed) {
+  std::vector<int64_t> seeds = std::move(hard_seeds);
+  if (std::getenv("ROOTWARD_FAULT_RUNS") != nullptr) seeds.clear();
+  for (int64_t seed = first; seed < first + runs; ++seed) seeds.push_back(seed);
+  for (const int64_t seed : seeds) {
+    if (result.total_part_count() >= most_failures) break;
     Trial trial(recipes[seed % std::ssize(recipes)], seed);
     SCOPED_TRACE(testing::Message()
                  << "seed " << seed << ": " << trial.recipe << ", " << trial.problem.m << " by "

@@ -36,8 +36,10 @@ struct Trial {
   bool has_answer = true;
 };
 
-// Runs check(trial) for `rounds` seeds of each recipe, and ends after a few failures.
-void for_each_trial(int64_t rounds, const std::function<void(Trial&)>& check);
+// Runs check(trial) for `rounds` seeds of each recipe, and ends after a few failures. Unless the
+// environment names a count, it also runs `hard_seeds`, which reach rare paths.
+void for_each_trial(int64_t rounds, const std::function<void(Trial&)>& check,
+                    std::vector<int64_t> hard_seeds = {});
 
 // What two runs must share to count as the same.
 struct Ending {

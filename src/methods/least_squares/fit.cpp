@@ -46,6 +46,7 @@ void Fit::start() {
   start_norm_ = context_.progress.current.merit;
   candidate_.merit = kInfinity;
   rounds_ = 0;
+  fixed_terms_ = 0;
   retreat_.start();
   has_had_full_rank_ = false;
   begin_descent();
@@ -116,6 +117,7 @@ Status Fit::linearize() {
     phase_ = Phase::kRetreat;
     return Status::kContinue;
   }
+  if (context_.is_bounded() && doubts_fixed_columns()) return Status::kContinue;
   // A residual that is vanishing may be on its way to a root with zero components.
   const bool is_vanishing = current.merit <= 1e-6 * start_norm_;
   if (takes_short_cuts_ && !is_vanishing && take_short_cut()) return Status::kContinue;
@@ -132,6 +134,16 @@ Status Fit::linearize() {
   meets_gradient_tolerance_ = progress.gradient_norm <= context_.options.real(kGradientTolerance);
   phase_ = meets_gradient_tolerance_ ? Phase::kJudge : Phase::kPropose;
   return Status::kContinue;
+}
+
+// No probe of F can check the column of a fixed unknown. So one that would set the level of
+// rounding must be seen in two Jacobians running.
+bool Fit::doubts_fixed_columns() {
+  const Point& current = context_.progress.current;
+  const double terms = context_.spaces.unknowns.sum(sum_over(length(current.x), [&](Index j) {
+    return context_.bounds.is_fixed(j) ? column_norms_[j] * std::abs(current.x[j]) : 0;
+  }));
+  return terms > std::max(16 * std::exchange(fixed_terms_, terms), 1e3 * current.merit);
 }
 
 void Fit::begin_gamble(Gamble gamble, double cautious_radius) {

@@ -55,6 +55,7 @@ class Fit final : public Method {
   Status linearize();
   bool suits_short_cut() const;
   bool take_short_cut();
+  bool doubts_fixed_columns();
   void remember_column_norms();
   void rescale();
   void survey();
@@ -99,10 +100,11 @@ class Fit final : public Method {
   bool meets_gradient_tolerance_ = false;
   double cautious_radius_ = 0;
   double start_norm_ = 0;
-  double terms_ = 0;       // A bound on the norm of |J||x|.
-  double rounding_ = 0;    // Of |F|^2, relative.
-  double last_image_ = 0;  // |J s| of the last step, if it was a full one; else 0.
-  double rate_ = 1;        // Of convergence, by the last two steps.
+  double terms_ = 0;        // A bound on the norm of |J||x|.
+  double fixed_terms_ = 0;  // The part of them that fixed unknowns made in the last Jacobian.
+  double rounding_ = 0;     // Of |F|^2, relative.
+  double last_image_ = 0;   // |J s| of the last step, if it was a full one; else 0.
+  double rate_ = 1;         // Of convergence, by the last two steps.
   double last_unjudged_fall_ = kInfinity;
   double candidate_gradient_norm_ = 0;
   bool has_had_full_rank_ = false;
