@@ -5,9 +5,9 @@ import rootward as rw
 INTRODUCTION = """\
 # Options
 
-Set by name: `rw_solver_set_real`, `rw_solver_set_int` or `rw_solver_set_string` in C, and keywords in
-Python. An unknown name, a value out of range, an option of another kind of problem, and one that a
-method chosen by name would ignore are refused. A model's own options are on its page.
+Set by name: `rw_solver_set_real`, `rw_solver_set_int` or `rw_solver_set_string` in C, and keywords
+in Python. An unknown name, a value out of range, an option of another kind of problem, and one
+that a method chosen by name would ignore are refused. A model's own options are on its page.
 `python docs/make_options.py` prints this page.
 
 | Name | Type | Range | Default | Methods | Meaning |

@@ -26,7 +26,7 @@ DerivativeCheck::Outcome DerivativeCheck::along_a_direction(Jacobian& jacobian, 
 
   Outcome outcome = Outcome::kUndefined;
   int attempt = 0;
-  for (const double widening : {1.0, -1.0, 0x1p-7, 0x1p7, -0x1p14}) {
+  for (const double widening : {1.0, -1.0, 0x1p-7, 0x1p7, -0x1p14, -0x1p-13}) {
     fill_with_pattern(spaces.unknowns, attempt++, direction_);
     for (Index j = 0; j < n; ++j) {
       const double reach =

@@ -86,12 +86,16 @@ bool RootTest::has_smooth_row(const Point& point) {
 
 bool RootTest::is_root_to_noise(const Point& point) {
   const ConstVector f = point.f;
-  if (rows_.any_of([&](Index i) { return is_unproven(f, i); })) return false;
+  if (!has_fallen(point, false)) return false;
   // The rows at rounding level face the strict test, without the others.
   const auto is_noisy = [&](Index i) { return std::abs(f[i]) > kSmall * terms_[i]; };
   for (Index i = 0; i < length(f); ++i) has_passed_[i] = f[i] == 0 || is_noisy(i);
   pass_rows(point, {true, false});
   for (Index i = 0; i < length(f); ++i) has_passed_[i] = has_passed_[i] && !is_noisy(i);
+
+  // Differences cannot follow a root of high multiplicity to the last digits.
+  if (!all_passed() && !context_.problem.has_derivative())
+    pass_power_law_rows(point, 0x1p-34, 0x1p16);
 
   // Cancellation hides a few rows of a large system from any one direction. The later directions
   // take their size from the start too, for a root near zero; the last are longer, for a row whose

@@ -30,7 +30,7 @@ void RootTest::renew(const Point& point) {
   gate_ = kSmall;
   snap_below_ = kInfinity;
   remember(point.x);
-  if (std::exchange(has_start_sizes_, true)) return;
+  if (std::exchange(has_start_sizes_, true)) return note_stall(point);
   for (Index i = 0; i < length(terms_); ++i) start_sizes_[i] = std::abs(point.f[i]) + terms_[i];
 }
 
@@ -57,10 +57,24 @@ bool RootTest::is_unproven(ConstVector f, Index row) const {
 // A row whose terms were tiny at the start need not fall, if F as a whole has fallen far and the
 // Jacobian vouches for the root.
 bool RootTest::has_fallen(const Point& point, bool is_regular) const {
+  if (has_outgrown_stall(point)) return false;
   const double start = rows_.norm(start_sizes_);
   if (is_regular && point.merit <= 1e-8 * start) return true;
   return point.merit <= 1e-3 * start &&
          !rows_.any_of([&](Index i) { return is_unproven(point.f, i); });
+}
+
+void RootTest::note_stall(const Point& point) {
+  if (!(point.merit <= 1e-3 * stall_norm_)) return;
+  const double terms = rows_.norm(terms_);
+  if (point.merit <= kSmall * terms) return;
+  stall_norm_ = point.merit;
+  stall_terms_ = terms + point.merit;
+}
+
+// A residual that was no root beside small terms does not become one beside large terms.
+bool RootTest::has_outgrown_stall(const Point& point) const {
+  return point.merit > 1e-3 * stall_norm_ && rows_.norm(terms_) > 16 * stall_terms_;
 }
 
 bool RootTest::all_passed() const {
@@ -115,13 +129,14 @@ bool RootTest::pass_linear_rows(const Point& point, Evidence evidence, int attem
 }
 
 // At a multiple root, a kink or the edge of the domain, F grows from zero as some power.
-void RootTest::pass_power_law_rows(const Point& point, double sign) {
-  draw_direction(point.x, 4, 0x1p-44, sign);
+void RootTest::pass_power_law_rows(const Point& point, double reach, double margin) {
+  draw_direction(point.x, 4, std::abs(reach), reach > 0 ? 1 : -1);
   if (!probe(point.x, 1, near_) || !probe(point.x, 4, middle_) || !probe(point.x, 16, far_)) return;
   for (Index i = 0; i < length(far_); ++i) {
     const double growth = middle_[i] / near_[i];
     const bool is_power_law = growth > 1.2 && std::abs(far_[i] / middle_[i] / growth - 1) < 0.3;
-    if (is_power_law && std::abs(near_[i]) >= 16 * std::abs(point.f[i]) && !is_unproven(point.f, i))
+    if (is_power_law && std::abs(near_[i]) >= margin * std::abs(point.f[i]) &&
+        !is_unproven(point.f, i))
       has_passed_[i] = true;
   }
 }
@@ -133,7 +148,7 @@ bool RootTest::pass_rows(const Point& point, Evidence evidence) {
     if (!pass_linear_rows(point, evidence, attempt)) break;
   }
   for (const double sign : {1.0, -1.0}) {
-    if (evidence.is_fresh && !all_passed()) pass_power_law_rows(point, sign);
+    if (evidence.is_fresh && !all_passed()) pass_power_law_rows(point, sign * 0x1p-44, 16);
   }
   return all_passed();
 }

@@ -20,6 +20,7 @@ class RootTest {
     tolerance_ = context_.options.real(kResidualTolerance);
     has_history_ = has_start_sizes_ = false;
     round_ = 0;
+    stall_norm_ = kInfinity;
   }
   bool has_tolerance() const { return !std::isnan(tolerance_); }
   double tolerance() const { return tolerance_; }
@@ -62,6 +63,9 @@ class RootTest {
   // Needs the terms at this point.
   bool is_root_to_noise(const Point& point);
 
+  // For a point that is no root, with its terms. `renew` does this for each Jacobian.
+  void note_stall(const Point& point);
+
   Status succeed() {
     return context_.progress.succeed("F is zero to rounding, or to its own noise");
   }
@@ -69,12 +73,13 @@ class RootTest {
  private:
   bool is_unproven(ConstVector f, Index row) const;
   bool has_fallen(const Point& point, bool is_regular) const;
+  bool has_outgrown_stall(const Point& point) const;
   bool all_passed() const;
   void draw_direction(ConstVector x, int attempt, double reach, double sign);
   bool probe(ConstVector x, double distance, Vector values);
   bool pass_rows(const Point& point, Evidence evidence);
   bool pass_linear_rows(const Point& point, Evidence evidence, int attempt);
-  void pass_power_law_rows(const Point& point, double sign);
+  void pass_power_law_rows(const Point& point, double reach, double margin);
   void pass_noisy_rows(const Point& point);
   bool has_smooth_row(const Point& point);
   bool add_roughness(ConstVector x, double distance, Vector roughness);
@@ -83,6 +88,8 @@ class RootTest {
   const Space& rows_;
   double tolerance_ = kNaN;
   double gate_ = kSmall;
+  double stall_norm_ = kInfinity;
+  double stall_terms_ = 0;
   double snap_below_ = 0;  // The |F| below which setting components to zero is worth a try.
   std::uint64_t round_ = 0;
   bool has_history_ = false;

@@ -114,6 +114,7 @@ class GaussJordan {
 
   // `matrix` is packed.
   void factor(const double* matrix, bool is_row_major);
+  double pivot(Index k) const { return 1 / columns_[width_ * order_ + k]; }
   // May be in place.
   void solve(const double* rhs, double* solution) const;
 

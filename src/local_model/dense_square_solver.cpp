@@ -70,10 +70,21 @@ bool DenseSquareSolver::factor() {
   way_ = Way::kDouble;
   ++evaluator_.counts.factorizations;
   const ScaledMatrix scaled = jacobian_.scaled(system_.rows, system_.columns);
-  if (!is_inline()) return lu_.factor(scaled, Precision::kDouble);
-  scaled.copy_block(0, 0, factors_);
-  small_->factor(factors_.data, jacobian_.op() == Op::kTranspose);
-  return true;
+  if (is_inline()) {
+    scaled.copy_block(0, 0, factors_);
+    small_->factor(factors_.data, jacobian_.op() == Op::kTranspose);
+  } else if (!lu_.factor(scaled, Precision::kDouble)) {
+    return false;
+  }
+  // A pivot that is only rounding would send the step far along a null direction.
+  double least = kInfinity;
+  double largest = 0;
+  for (Index k = 0; k < system_.n(); ++k) {
+    const double pivot = std::abs(is_inline() ? small_->pivot(k) : factors_(k, k));
+    least = std::min(least, pivot);
+    largest = std::max(largest, pivot);
+  }
+  return least > 8 * kEpsilon * largest;
 }
 
 void DenseSquareSolver::solve_in_place(Vector v) {

@@ -140,6 +140,10 @@ bool Linearization::is_trustworthy(const Measure& measure) {
   return active_->condition() <= std::min(limit, has_rcond ? 0.1 / policy_.rcond : limit);
 }
 
+bool Linearization::is_near_singular() const {
+  return active_ == qr_.get() || active_ == svd_.get();
+}
+
 bool Linearization::can_escalate() const {
   if (damped_ != cholesky_.get()) return damped_ == qr_.get() && svd_;
   return cholesky_->floor() == CholeskyFactorization::Floor::kFloat || qr_ || svd_;

@@ -52,10 +52,10 @@ bool Differences::evaluate(ConstVector x, ConstVector f, Accuracy accuracy,
     if (!first_estimate(group)) return false;
   }
   weigh_rows();
-  for (Index group = 0; group < jacobian.period; ++group) {
-    adapt(group);
-    if (accuracy == Accuracy::kCentral) refine_centrally(group);
-  }
+  for (Index group = 0; group < jacobian.period; ++group) adapt(group);
+  if (is_fit_ && jacobian.period == jacobian.columns) shorten_for_offsets();
+  for (Index group = 0; group < jacobian.period && accuracy == Accuracy::kCentral; ++group)
+    refine_centrally(group);
   if (!is_fit_) revive_unmoved_rows();
   for (Index j = 0; j < length(x); ++j) {
     const bool is_enlarged = steps_[j] > usual_step(x[j]) && responses_[j] >= kTooFaint;
@@ -179,6 +179,29 @@ void Differences::adapt(Index group) {
   }
 }
 
+// A parameter whose term |J_j x_j| dwarfs the others may be a position far from the origin, such as
+// a time stamp, and a share of it far too long a step. A much shorter one shows whether it is.
+void Differences::shorten_for_offsets() {
+  const Index n = jacobian_.columns;
+  const auto term = [&](Index j) { return responses_[j] / steps_[j] * std::abs(x_[j]); };
+  for (Index j = 0; j < n; ++j) trial_steps_[j] = term(j);
+  std::nth_element(trial_steps_.begin(), trial_steps_.begin() + (n - 1) / 2, trial_steps_.end());
+  const double ordinary = trial_steps_[(n - 1) / 2];
+  for (Index j = 0; j < n; ++j) {
+    if (!(term(j) > 1e4 * ordinary) || steps_[j] > usual_step(x_[j])) continue;
+    trial_steps_[j] =
+        power_of_two_below(steps_[j] * std::max(0x1p-16, std::sqrt(ordinary / term(j))));
+    if (!probe_either_side(j) || trial_steps_[j] == 0) continue;
+    const double step = trial_steps_[j];
+    const double* column = jacobian_.column(j);
+    const double gap = response(j, [&](Index i) { return (ahead_[i] - f_[i]) / step - column[i]; });
+    // Rounding alone accounts for a gap of epsilon / step.
+    if (gap * std::abs(step) <= 16 * kEpsilon) continue;
+    store_forward(j);
+    steps_[j] = std::abs(step);
+  }
+}
+
 // A row that no step has moved may only be far from its root, so it gets much longer steps.
 void Differences::revive_unmoved_rows() {
   const Vector moved = behind_;
@@ -209,6 +232,7 @@ void Differences::revive_unmoved_rows() {
 // Evaluates on both sides, and returns the second difference over the first; infinity if F is not
 // defined there or no unknown of the group has room.
 double Differences::central_asymmetry(Index group, double widening) {
+  central_response_ = kInfinity;
   bool has_room = false;
   for_group(group, [&](Index j) {
     const double step = (x_[j] + steps_[j] * widening) - x_[j];
@@ -223,6 +247,7 @@ double Differences::central_asymmetry(Index group, double widening) {
   const double rise =
       max_over(m, [&](Index i) { return std::abs(ahead_[i] - behind_[i]) * weight(i); });
   const double total_rise = spaces_.residuals.max(rise);
+  central_response_ = total_rise / (2 * widening);
   return total_rise > 0 ? spaces_.residuals.max(bend) / total_rise : kInfinity;
 }
 
@@ -232,10 +257,17 @@ void Differences::refine_centrally(Index group) {
   constexpr double kUsualWidening = 256;
   constexpr double kGoodEnough = 1e-4;
   double least = kInfinity;
+  double response = 0;
+  bool is_flattening = false;
   const auto improves = [&](double widening) {
     const double asymmetry = central_asymmetry(group, widening);
-    if (!(asymmetry < least / 2)) return false;
+    // Beside a root of odd multiplicity the sides agree, but the slope falls with the step.
+    is_flattening = !is_fit_ && asymmetry < kInfinity &&
+                    (least == kInfinity ? central_response_ > 4 * responses_[group]
+                                        : central_response_ < response / 4);
+    if (!(asymmetry < least / 2) && !is_flattening) return false;
     least = asymmetry;
+    response = central_response_;
     for_group(group, [&](Index j) {
       for (Index i = jacobian_.first_row(j); i < jacobian_.end_row(j) && trial_steps_[j] != 0;
            ++i) {
@@ -248,7 +280,8 @@ void Differences::refine_centrally(Index group) {
   for (const double factor : {1.0 / 32, 32.0}) {
     int moves = 0;
     for (double widening = kUsualWidening * factor;
-         moves < 4 && least > kGoodEnough && improves(widening); widening *= factor) {
+         moves < 6 && (least > kGoodEnough || is_flattening) && improves(widening);
+         widening *= factor) {
       ++moves;
     }
     if (moves > 0 || least == kInfinity) return;

@@ -59,6 +59,7 @@ class Differences {
   double response(Index j, Change change) const;
   double next_step(Index j, bool may_grow) const;
   void adapt(Index group);
+  void shorten_for_offsets();
   void revive_unmoved_rows();
   void refine_centrally(Index group);
   double central_asymmetry(Index group, double widening);
@@ -69,6 +70,7 @@ class Differences {
   bool is_fit_;
   bool is_informed_ = false;
   double fit_weight_ = 0;
+  double central_response_ = 0;  // Of the latest central difference, for a forward step.
   ColumnLayout jacobian_;
   ConstVector x_, f_;
   Buffer remembered_;  // A step, where it had to exceed the usual share of |x_j|; else 0.

@@ -128,6 +128,11 @@ RootDescent::Phase RootDescent::propose() {
     cautious_radius_ = step.length <= x_size_ && step.length > 0 ? x_size_ : cautious_radius();
     is_gamble_ = step.length > 1.25 * cautious_radius_;
     region_.radius = cautious_radius_;
+    // The excess may lie along a null direction, where F cannot show it to be wrong.
+    if (is_gamble_ && linearization_.is_near_singular()) {
+      is_gamble_ = false;
+      return Phase::kPropose;
+    }
   }
   if (step.length == 0 || !(region_.free_fall() > 1e-14))
     return is_stale_ ? close_run() : Phase::kEnded;

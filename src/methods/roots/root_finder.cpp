@@ -130,9 +130,9 @@ Status RootFinder::advance() {
 Status RootFinder::test_noise() {
   const Point& current = context_.progress.current;
   if (!test_.has_tolerance() && descent_.has_jacobian() &&
-      test_.measure_terms(linearization_.jacobian(), current, true) &&
-      test_.is_root_to_noise(current)) {
-    return test_.succeed();
+      test_.measure_terms(linearization_.jacobian(), current, true)) {
+    if (test_.is_root_to_noise(current)) return test_.succeed();
+    test_.note_stall(current);
   }
   if (!descent_.has_jacobian() && !is_escape(stage_) &&
       retreat_.take(context_, x0_, descent_.scratch())) {

@@ -33,7 +33,8 @@ class SizedNewton final : public TinyNewton {
 
   void begin(bool reuses_jacobian) override {
     steps_ = setbacks_ = 0;
-    least_norm_ = context_.progress.current.merit;
+    least_norm_ = start_norm_ = context_.progress.current.merit;
+    start_squares_ = squared_norm(context_.progress.current.x.data());
     next_ = reuses_jacobian ? Next::kOldFactors : Next::kNewJacobian;
     is_reusing_ = reuses_jacobian;
     awaits_test_ = false;
@@ -78,12 +79,20 @@ class SizedNewton final : public TinyNewton {
                                   ColumnLayout::dense({jacobian_.data(), order(), order()}));
   }
 
+  // A long step whose terms far exceed F's may come from a pivot that is only rounding. Out there,
+  // rounding would hide that the rows contradict each other.
+  bool is_along_null_direction() {
+    if (squared_norm(change_.data()) <= 100 * start_squares_) return false;
+    measure_terms(change_.data());
+    return max_abs(test_.terms()) > 100 * start_norm_;
+  }
+
   // |F| after the step -change_, or infinity.
   [[gnu::always_inline]] double try_step() {
     const double* from = context_.progress.current.x.data();
     double* x = trial_.x.data();
     for (Index j = 0; j < order(); ++j) x[j] = from[j] - change_[j];
-    if (!(squared_norm(x) < kInfinity) ||
+    if (!(squared_norm(x) < kInfinity) || is_along_null_direction() ||
         (context_.bounds.any() && context_.bounds.project(trial_.x)) ||
         !context_.evaluator.call_residual(std::span<const double, kExtent>(trial_.x),
                                           std::span<double, kExtent>(trial_.f))) {
@@ -110,7 +119,7 @@ class SizedNewton final : public TinyNewton {
       is_reusing_ = false;
     }
     if (steps_ == 0 && !test_.has_tolerance()) {
-      measure_terms();
+      measure_terms(progress.current.x.data());
       test_.renew(progress.current);
     }
     // A leap that raises |F| a hundredfold has left the region that the Jacobian describes.
@@ -162,8 +171,7 @@ class SizedNewton final : public TinyNewton {
     next_ = Next::kBroyden;
   }
 
-  void measure_terms() {
-    const double* x = context_.progress.current.x.data();
+  void measure_terms(const double* x) {
     const Index row_step = context_.problem.is_row_major ? order() : 1;
     const Index column_step = context_.problem.is_row_major ? 1 : order();
     for (Index i = 0; i < order(); ++i) {
@@ -183,7 +191,7 @@ class SizedNewton final : public TinyNewton {
     // chance.
     const double error_squares = square(std::min(contraction(), 1.0)) * step_squares;
     if (error_squares <= 1e-24 * squared_norm(test_.largest().data())) {
-      measure_terms();
+      measure_terms(current.x.data());
       const double level = test_.level(current.f);
       if (test_.is_small(level)) {
         lu_.solve(current.f.data(), trial_.x.data());
@@ -210,6 +218,8 @@ class SizedNewton final : public TinyNewton {
   SizedBroydenUpdate<Order> broyden_;
   int jacobian_cost_;  // With its factors, in steps.
   Next next_ = Next::kNewJacobian;
+  double start_squares_ = 0;  // Of x0.
+  double start_norm_ = 0;
   double least_norm_ = 0;
   double previous_norm_ = 0;
   int steps_ = 0;

@@ -3,7 +3,7 @@
 #include <rootward/rootward.h>
 #include <stdio.h>
 
-enum { SIZE = 64 };
+enum { SIZE = 80 };
 
 /* The sine transform, which is regular and far from diagonal, of x^3 - 1. */
 static int32_t residual(int64_t m, int64_t n, const double* x, double* f, void* user) {
