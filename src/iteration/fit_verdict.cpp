@@ -188,8 +188,11 @@ Status FitVerdict::judge(Jacobian& jacobian, const FitState& state, Point& scrat
   if (is_level || (cosine <= 1e-2 && cosine <= 16 * std::sqrt(measure_noise(state, scratch)))) {
     const Point& point = progress.current;
     const bool rests_on_values =
-        !is_level || context_.spaces.unknowns.any_of([&](Index j) { return is_weak(state, j); });
-    if (rests_on_values && is_erratic(point.merit, state.rounding * point.merit, [&] {
+        !is_level || state.rounding > 1e-6 ||
+        context_.spaces.unknowns.any_of([&](Index j) { return is_weak(state, j); });
+    // A wild column norm inflates the rounding, which must not excuse wild values in turn.
+    const double floor = std::min(state.rounding, 1.0) * point.merit;
+    if (rests_on_values && is_erratic(point.merit, floor, [&] {
           return context_.evaluator.residual(point.x, scratch.f);
         })) {
       return progress.give_up(Status::kEvaluationFailed, "%s", kErraticMessage);

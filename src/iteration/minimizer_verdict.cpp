@@ -83,6 +83,10 @@ Minimizer::Ending Minimizer::confirm(double energy, const char* reason) {
   if (const Ending ending = leave_saddle()) return ending;
   const bool had_trouble =
       !is_plain || history_.is_stalled || history_.recoveries > 0 || history_.futile_escapes > 0;
+  // A wild curvature excuses any slope, so one that outweighs the start's rounding must repeat.
+  if (energy > kEpsilon * std::abs(history_.first_value) &&
+      energy > 1e6 * stationarity_.strict(0, noise()).energy)
+    return std::nullopt;
   // Without a gradient, every difference and probe is taken from the one value at x.
   const bool is_doubtful =
       had_trouble || current().merit > history_.first_value || probes_.is_noisy(noise()) ||
@@ -126,14 +130,21 @@ Minimizer::Finding Minimizer::look_for_lower_point(double energy) {
   // Zero is then a subgradient.
   const bool is_exact = gradient_norm() == 0 && objective_.differences() == nullptr;
   if (finding == Finding::kKink && is_exact) finding = Finding::kRises;
-  if (finding == Finding::kLower || finding == Finding::kKink) return finding;
-  if (may_lie_in_valley(energy) && probes_.look_along_valley(noise() + energy) == Finding::kLower) {
-    return Finding::kLower;
-  }
-  if (probes_.look_inwards(reach, noise()) == Finding::kLower ||
-      probes_.look_across_plateau(noise()) == Finding::kLower ||
-      probes_.look_within_steps(noise()) == Finding::kLower) {
-    return Finding::kLower;
+  // A fall that was seen once and not again is no evidence of a minimum either.
+  const auto objects = [&](Finding latest) {
+    if (latest == Finding::kLower || latest == Finding::kKink) finding = latest;
+    return finding == Finding::kLower || finding == Finding::kKink;
+  };
+  // The noise is far above the rounding of the objective's varying part, or the solve crawled.
+  const bool may_hide_floor =
+      noise() > 1e-13 * energy / square(Stationarity::kSide) || history_.steps >= kFirstMilestone;
+  if (objects(finding) ||
+      (may_lie_in_valley(energy) && objects(probes_.look_along_valley(noise() + energy))) ||
+      objects(probes_.look_inwards(reach, noise())) ||
+      objects(probes_.look_across_plateau(noise())) ||
+      objects(probes_.look_within_steps(noise())) ||
+      (may_hide_floor && objects(probes_.look_along_floor(noise())))) {
+    return finding;
   }
   // The last step points along any valley or inflection that the solve was following.
   return history_.steps > 0 ? probes_.walk(heading_, 1, 4 * reach, noise()) : finding;

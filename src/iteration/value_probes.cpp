@@ -17,6 +17,7 @@ ValueProbes::ValueProbes(Context& context, CallbackObjective& objective)
       current_(context.progress.current),
       bounds_(context.bounds),
       objective_(objective),
+      floor_(context, objective),
       direction_(context.problem.n),
       remainder_(context.problem.n) {}
 
@@ -220,6 +221,11 @@ ValueProbes::Finding ValueProbes::look_along_valley(double least_gain) {
     for (Index j = 0; j < n; ++j) remainder_[j] += squares / curvature * size(j) * found.f[j];
   }
   return Finding::kRises;
+}
+
+ValueProbes::Finding ValueProbes::look_along_floor(double noise) {
+  const double rise = floor_.search(noise, direction_);
+  return rise < -4 * noise ? descend(direction_, 1, rise) : Finding::kRises;
 }
 
 bool ValueProbes::contradicts_gradient(double noise, double& given, double& measured) {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "iteration/method.h"
-#include "problem/callback_objective.h"
+#include "iteration/floor_search.h"
 
 namespace rootward {
 
@@ -33,6 +32,8 @@ class ValueProbes {
   Finding look_within_steps(double noise);
   // Seeks the floor of a valley too narrow for a random direction. Takes up to 12 gradients.
   Finding look_along_valley(double least_gain);
+  // The same without a gradient.
+  Finding look_along_floor(double noise);
   // Walks away from the bounds that the point lies on.
   Finding look_inwards(double reach, double noise);
   // Whether two differences along the gradient agree with each other, and not with the gradient.
@@ -46,6 +47,7 @@ class ValueProbes {
   const Point& current_;
   const Bounds& bounds_;
   CallbackObjective& objective_;
+  FloorSearch floor_;
   Buffer direction_, remainder_;
 };
 

@@ -77,6 +77,20 @@ TEST(Minimum, DoesNotDependOnUnitsOrOnAnAddedConstant) {
   }
 }
 
+TEST(Minimum, FromValuesAloneIsAsLowAsAnAddedConstantLetsThemShow) {
+  constexpr double kConstant = 1e6;
+  for (Objective problem : mgh_objectives()) {
+    Minimization solver(problem.in_units(Vector(problem.n(), 1), 1, kConstant), Given::kValues);
+    ASSERT_EQ(solver.solve(), ROOTWARD_OK) << problem.name << ": " << solver.message();
+    problem.x0 = solver.x();
+    double value = 0;
+    problem.value(problem.x0.data(), &value);
+    Minimization newton(problem, Given::kHessian);
+    ASSERT_EQ(newton.solve(), ROOTWARD_OK) << problem.name;
+    EXPECT_LE(value - newton.real("objective"), 1e-13 * kConstant) << problem.name;
+  }
+}
+
 TEST(Minimum, HasFullAccuracy) {
   expect_answer(rosenbrock(), {1, 1});
   expect_answer(rosenbrock({1, 1}), {1, 1}, 0);
