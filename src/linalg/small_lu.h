@@ -21,8 +21,8 @@ class SmallLu {
 
   void factor(const double* matrix, bool is_row_major) {
     vectorized([=, this] {
-      const int row_step = is_row_major ? Order : 1;
-      const int column_step = is_row_major ? 1 : Order;
+      const int row_step = 1 + static_cast<int>(is_row_major) * (Order - 1);
+      const int column_step = Order + 1 - row_step;
 #pragma GCC unroll 16
       for (int i = 0; i < Order; ++i) {
 #pragma GCC unroll 16

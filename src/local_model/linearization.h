@@ -68,8 +68,8 @@ class Linearization {
   Jacobian& jacobian() { return *jacobian_; }
   ScaledSystem& system() { return system_; }
   bool is_wide() const { return is_wide_; }
-  // Whether the last step came from a matrix too near singular for its Gram matrix or LU.
-  bool is_near_singular() const;
+  // Whether the last step may owe its length to errors in a singular matrix.
+  bool is_near_singular(const Step& step) const;
   // Whether even an undamped step may leave a residual.
   bool leaves_residual() const {
     return system_.has_frozen() ||

@@ -9,7 +9,7 @@ namespace problems {
 namespace {
 
 TEST(Scales, SlightlyContradictoryRowsAreNoRootHoweverFarXRuns) {
-  for (const int n : {2, 3, 9, 50, 70}) {
+  for (const int n : {2, 3, 9, 42, 66}) {
     for (const double gap : {1e-5, 1e-9, 1e-11}) {
       const Problem problem = from_formula("parallel", n, Vector(n, 0.0), [=](auto* x, auto* f) {
         f[0] = x[0] + x[1] - 1;
@@ -21,6 +21,30 @@ TEST(Scales, SlightlyContradictoryRowsAreNoRootHoweverFarXRuns) {
         EXPECT_GT(solver.solve(), ROOTWARD_CONTINUE) << n << ", " << gap << ", " << derivatives;
       }
     }
+  }
+}
+
+TEST(Scales, RandomSingularSystemsWithAContradictionAreNoRoots) {
+  for (uint64_t seed = 0; seed < 150; ++seed) {
+    Random random(seed);
+    const int n = std::array{2, 3, 6, 12, 16}[seed % 5];
+    const int m = n > 2 ? n - 1 + static_cast<int>(seed % 3) : n;
+    const Vector a = random.normals(int64_t{m} * n);
+    const Vector b = random.normals(m);
+    const double gap = std::pow(10, random.uniform(-8, -4));
+    // The last row repeats the first but for the gap, and the last unknown acts as the first.
+    const Problem problem = from_formula("singular", m, random.normals(n, seed % 4 == 0 ? 0 : 1),
+                                         [=](auto* x, auto* f) {
+                                           for (int i = 0; i + 1 < m; ++i) {
+                                             f[i] = a[i] * (x[0] + x[n - 1]) - b[i];
+                                             for (int j = 1; j + 1 < n; ++j)
+                                               f[i] = f[i] + a[i + j * m] * x[j];
+                                           }
+                                           f[m - 1] = 0.7 * f[0] + gap;
+                                         });
+    Solver solver(problem, {.derivatives = seed % 2 == 0 ? Derivatives::kDifferences
+                                                         : Derivatives::kRowMajor});
+    EXPECT_GT(solver.solve(), ROOTWARD_CONTINUE) << seed;
   }
 }
 

@@ -61,9 +61,8 @@ Status RootFinder::step() {
     if (status == Status::kOk && phase_ != Phase::kJudgeStart) last_success_ = phase_;
     if (is_tiny && status == TinyNewton::kGivesUp) {
       phase_ = Phase::kLeaveOpening;
-    } else if (is_tiny || status != Status::kContinue) {
-      return status;
-    } else if (is_between_iterations() && context_.progress.has_uncounted_move()) {
+    } else if (is_tiny || status != Status::kContinue ||
+               (is_between_iterations() && context_.progress.has_uncounted_move())) {
       return status;
     }
   }

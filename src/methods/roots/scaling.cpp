@@ -36,7 +36,8 @@ void RootScaling::choose_columns(Stage stage, ConstVector terms) {
     for (Index j = 0; j < length(x); ++j) {
       const double reach = 1 / columns[j];
       const double size = std::abs(x[j]);
-      columns[j] = (reach < 1 / kTiny) & (size <= negligible * reach) ? reach : size;
+      const double usable = reach < 1 / kTiny ? reach : size;
+      columns[j] = size <= negligible * reach ? usable : size;
     }
   });
   if (unknowns.any_of([=](Index j) { return columns[j] == 0; })) {
