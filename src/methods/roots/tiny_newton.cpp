@@ -33,6 +33,7 @@ class SizedNewton final : public TinyNewton {
 
   void begin(bool reuses_jacobian) override {
     steps_ = setbacks_ = 0;
+    stretch_ = 1;
     least_norm_ = start_norm_ = context_.progress.current.merit;
     start_squares_ = squared_norm(context_.progress.current.x.data());
     next_ = reuses_jacobian ? Next::kOldFactors : Next::kNewJacobian;
@@ -115,6 +116,8 @@ class SizedNewton final : public TinyNewton {
       ++context_.evaluator.counts.factorizations;
       lu_.factor(jacobian_.data(), context_.problem.is_row_major);
       lu_.solve(progress.current.f.data(), change_.data());
+      if (stretch_ > 1)
+        scale(stretch_, view(change_.data(), order()), view(change_.data(), order()));
       trial_.merit = try_step();
       is_reusing_ = false;
     }
@@ -127,9 +130,20 @@ class SizedNewton final : public TinyNewton {
     previous_norm_ = progress.current.merit;
     if (!(trial_.merit < 0.9 * least_norm_)) ++setbacks_;
     least_norm_ = std::min(least_norm_, trial_.merit);
+    is_stretched_ = next_ == Next::kNewJacobian && stretch_ > 1;
+    stretch_ = next_stretch();
     progress.move_to(trial_);
     ++steps_;
     return true;
+  }
+
+  // A step that leaves a good share of F, pointing the same way, has fallen short, as Newton's do
+  // on a power or an exponential. The next is lengthened by that share.
+  double next_stretch() const {
+    const Point& before = context_.progress.current;
+    if (trial_.merit < 0.15 * before.merit || trial_.merit > 0.5 * before.merit) return 1;
+    const double overlap = dot(view(before.f.data(), order()), view(trial_.f.data(), order()));
+    return overlap > 0.9 * before.merit * trial_.merit ? 1 + trial_.merit / before.merit : 1;
   }
 
   double contraction() const { return context_.progress.current.merit / previous_norm_; }
@@ -150,7 +164,7 @@ class SizedNewton final : public TinyNewton {
     for (int k = 1; k < jacobian_cost_; ++k) reachable *= rate;
     const bool is_in_run = next_ == Next::kBroyden;
     if (!(reachable <= needed || is_reusing_ || differences_) ||
-        (is_in_run && broyden_.is_full())) {
+        (is_in_run && broyden_.is_full()) || is_stretched_) {
       next_ = Next::kNewJacobian;
     } else if (2 * rate <= needed && !is_in_run) {
       next_ = Next::kOldFactors;
@@ -221,6 +235,8 @@ class SizedNewton final : public TinyNewton {
   double start_squares_ = 0;  // Of x0.
   double start_norm_ = 0;
   double least_norm_ = 0;
+  double stretch_ = 1;
+  bool is_stretched_ = false;
   double previous_norm_ = 0;
   int steps_ = 0;
   int setbacks_ = 0;
