@@ -139,12 +139,14 @@ bool Minimizer::doubts_values(double promise, int rejections) const {
 
 // Also evaluates the point again, in case the value that won it its place was a wild one.
 void Minimizer::measure_noise() {
-  const double value = probes_.settle_value();
+  const std::optional<double> revised = probes_.revise_value();
+  const double value = revised.value_or(current().merit);
   double level = probes_.measure_noise(value);
   // Noise is often smaller by chance than it was a moment ago, but not by so much.
   if (is_noise_fresh() && noise_.level <= dwarfing_noise(level, value))
     level = std::max(level, noise_.level / 2);
   current().merit = value;
+  if (revised) history_.has_revised_value = true;
   history_.record_value = std::max(history_.record_value, value);
   noise_ = {level, value, 1e3 * level, true};
   if (objective_.differences() != nullptr) objective_.differences()->measured_noise = level / 8;

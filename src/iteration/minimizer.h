@@ -121,6 +121,7 @@ class Minimizer : public Method {
     int recoveries = 0;
     int futile_escapes = 0;
     bool is_stalled = false;
+    bool has_revised_value = false;  // Two evaluations at one point have differed.
   };
   struct Noise {
     double level = 0;

@@ -81,15 +81,16 @@ Minimizer::Ending Minimizer::confirm(double energy, const char* reason) {
         current().merit);
   }
   if (const Ending ending = leave_saddle()) return ending;
-  const bool had_trouble =
-      !is_plain || history_.is_stalled || history_.recoveries > 0 || history_.futile_escapes > 0;
   // A wild curvature excuses any slope, so one that outweighs the start's rounding must repeat.
-  if (energy > kEpsilon * std::abs(history_.first_value) &&
-      energy > 1e6 * stationarity_.strict(0, noise()).energy)
+  const double negligible = kEpsilon * std::abs(history_.first_value);
+  if (energy > negligible && energy > 1e6 * stationarity_.strict(0, noise()).energy)
     return std::nullopt;
+  const bool had_trouble = !is_plain || history_.is_stalled || history_.recoveries > 0 ||
+                           history_.futile_escapes > 0 || history_.has_revised_value ||
+                           current().merit > history_.first_value;
   // Without a gradient, every difference and probe is taken from the one value at x.
   const bool is_doubtful =
-      had_trouble || current().merit > history_.first_value || probes_.is_noisy(noise()) ||
+      had_trouble || (noise() > negligible && probes_.is_noisy(noise())) ||
       (objective_.differences() != nullptr && objective_.value(current().x) != current().merit);
   return is_doubtful ? cross_examine(energy, reason) : context_.progress.succeed(reason);
 }

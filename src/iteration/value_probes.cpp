@@ -42,11 +42,11 @@ void ValueProbes::draw_direction(std::uint64_t seed, double room) {
   }
 }
 
-double ValueProbes::settle_value() {
+std::optional<double> ValueProbes::revise_value() {
   std::array<double, 5> values{current_.merit};
   for (std::size_t k = 1; k < values.size(); ++k) {
     const double again = objective_.value(current_.x);
-    if (k == 1 && again == current_.merit) return again;
+    if (k == 1 && again == current_.merit) return std::nullopt;
     values[k] = std::isfinite(again) ? again : values[k - 1];
   }
   std::ranges::sort(values);

@@ -15,8 +15,8 @@ class ValueProbes {
   // After kLower: a point, with its gradient, that is lower by more than the noise.
   Point found;
 
-  // The value at the current point: the known one if it repeats, and otherwise a median.
-  double settle_value();
+  // The median of several values at the current point, or nothing if the known one repeats.
+  std::optional<double> revise_value();
   // Whether this is more than the rounding of the value.
   bool is_noisy(double noise) const;
   // How much values differ for no reason but rounding or noise, around the value `centre`.

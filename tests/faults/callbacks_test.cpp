@@ -82,13 +82,14 @@ TEST(Callbacks, NanInfinityRefusalsAndStops) {
 }
 
 TEST(Callbacks, HugeValues) {
-  for_each_trial(12,
-                 [](Trial& trial) {
-                   run_with_wild_values(
-                       trial, {1e300, -1e300, 1.7e308, 1e155, 1e30, -1e30, 1e15, -1e8}, false);
-                 },
-                 {12812, 23805, 26060, 29176, 36048,  36927,  43013,  48205,  56910,  61043, 63681,
-                  66229, 85935, 88769, 98575, 119051, 159820, 179231, 238508, 245172, 277906});
+  for_each_trial(
+      12,
+      [](Trial& trial) {
+        run_with_wild_values(trial, {1e300, -1e300, 1.7e308, 1e155, 1e30, -1e30, 1e15, -1e8},
+                             false);
+      },
+      {12812, 23805, 26060, 29176, 36048,  36927,  43013,  48205,  56910,  61043,  63681,
+       66229, 85935, 88769, 98575, 117981, 119051, 159820, 179231, 238508, 245172, 277906});
 }
 
 TEST(Callbacks, Noise) {
