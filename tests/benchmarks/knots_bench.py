@@ -1,6 +1,6 @@
 """Times the free-knot model beside SciPy and pwlf, and prints Markdown tables.
 
-Usage: python tests/benchmarks/knots_bench.py [equations] [scipy] [pwlf] [large]
+Usage: python tests/benchmarks/knots_bench.py [equations] [scipy] [pwlf] [large] [pwlf10]
 It needs rootward, SciPy and pwlf. Times are CPU times; use one thread.
 """
 
@@ -132,10 +132,11 @@ def large():
 PARTS = {
     "equations": equations,
     "scipy": lambda: compare("make_splrep", scipy_fit, (5, 20, 100), 3),
-    "pwlf": lambda: compare("pwlf", pwlf_fit, (5, 10), 1),
+    "pwlf": lambda: compare("pwlf", pwlf_fit, (5,), 1),
     "large": large,
 }
+ON_REQUEST = {"pwlf10": lambda: compare("pwlf", pwlf_fit, (10,), 1)}  # pwlf takes minutes.
 
 if __name__ == "__main__":
     for part in sys.argv[1:] or PARTS:
-        PARTS[part]()
+        (PARTS | ON_REQUEST)[part]()
