@@ -97,6 +97,9 @@ bool RootTest::is_root_to_noise(const Point& point) {
   if (!all_passed() && !context_.problem.has_derivative())
     pass_power_law_rows(point, 0x1p-34, 0x1p16);
 
+  // Far beyond the start, probes in proportion to x would take any bounded term for noise.
+  const double usual_reach = has_run_far(point) ? 0x1p-14 * kNoiseReach : kNoiseReach;
+
   // Cancellation hides a few rows of a large system from any one direction. The later directions
   // take their size from the start too, for a root near zero; the last are longer, for a row whose
   // unknowns are small beside its other terms.
@@ -105,7 +108,7 @@ bool RootTest::is_root_to_noise(const Point& point) {
       probe_x_[j] = std::max(std::abs(point.x[j]), attempt < 3 ? 0 : std::abs(first_x_[j]));
     fill_with_pattern(context_.spaces.unknowns, 8 * round_ + attempt, direction_);
     multiply_entries(probe_x_, direction_, direction_);
-    scale(attempt < 6 ? kNoiseReach : 32 * kNoiseReach, direction_, direction_);
+    scale(attempt < 6 ? usual_reach : 32 * usual_reach, direction_, direction_);
     for (Index j = 0; j < length(direction_); ++j) {
       const double reach = std::abs(direction_[j]);
       if (!context_.bounds.contains(j, point.x[j] - reach) ||
@@ -115,8 +118,9 @@ bool RootTest::is_root_to_noise(const Point& point) {
     pass_noisy_rows(point);
     if (attempt == 2 && !all_passed() && has_smooth_row(point)) break;
   }
+  const bool is_root = all_passed() && repeats(point);
   ++round_;
-  return all_passed();
+  return is_root;
 }
 
 }  // namespace rootward

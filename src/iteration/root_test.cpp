@@ -77,6 +77,17 @@ bool RootTest::has_outgrown_stall(const Point& point) const {
   return point.merit > 1e-3 * stall_norm_ && rows_.norm(terms_) > 16 * stall_terms_;
 }
 
+bool RootTest::has_run_far(const Point& point) const {
+  const Space& unknowns = context_.spaces.unknowns;
+  const double first_size = unknowns.max(max_abs(first_x_));
+  return first_size > 0 && unknowns.max(max_abs(point.x)) > 1e4 * first_size;
+}
+
+// The value at x may itself have been wild.
+bool RootTest::repeats(const Point& point) {
+  return context_.evaluator.residual(point.x, near_) <= 1e3 * point.merit;
+}
+
 bool RootTest::all_passed() const {
   return rows_.all_of([&](Index i) { return has_passed_[i]; });
 }
@@ -155,7 +166,10 @@ bool RootTest::pass_rows(const Point& point, Evidence evidence) {
 
 bool RootTest::confirm(const Point& point, Evidence evidence) {
   for (Index i = 0; i < length(point.f); ++i) has_passed_[i] = point.f[i] == 0;
-  if (has_fallen(point, evidence.is_regular) && pass_rows(point, evidence)) return true;
+  if (has_fallen(point, evidence.is_regular) && pass_rows(point, evidence) &&
+      (!has_run_far(point) || repeats(point))) {
+    return true;
+  }
   ++round_;
   gate_ /= 1000;
   return false;

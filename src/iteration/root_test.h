@@ -74,6 +74,8 @@ class RootTest {
   bool is_unproven(ConstVector f, Index row) const;
   bool has_fallen(const Point& point, bool is_regular) const;
   bool has_outgrown_stall(const Point& point) const;
+  bool has_run_far(const Point& point) const;
+  bool repeats(const Point& point);
   bool all_passed() const;
   void draw_direction(ConstVector x, int attempt, double reach, double sign);
   bool probe(ConstVector x, double distance, Vector values);

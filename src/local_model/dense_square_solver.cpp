@@ -5,6 +5,7 @@ namespace {
 
 // Below this order the products that choose a cheaper way cost more than they can save.
 constexpr Index kSmallestChoice = 32;
+constexpr Index kSmallestLagged = 300;
 constexpr Index kKrylovSteps = 12;
 
 }  // namespace
@@ -26,6 +27,8 @@ DenseSquareSolver::DenseSquareSolver(ScaledSystem& system, Evaluator& evaluator,
 
 void DenseSquareSolver::restart(bool is_exact) {
   is_exact_ = is_exact;
+  factored_unit_ = 0;
+  is_lagging_ = false;
   way_ = is_exact || !gmres_ ? Way::kDouble : Way::kUndecided;
   is_ready_ = false;
 }
@@ -35,6 +38,12 @@ void DenseSquareSolver::invert_diagonal() {
     const double entry = jacobian_.entry(j, j) * system_.columns[j] * system_.rows[j];
     inverse_diagonal_[j] = std::abs(entry) > 1e-100 ? 1 / entry : 1;
   }
+}
+
+void DenseSquareSolver::precondition(ConstVector v, Vector out) {
+  if (!is_lagging_) return multiply_entries(inverse_diagonal_, v, out);
+  copy(v, out);
+  solve_in_place(out);
 }
 
 // One product with a random vector shows how far A is from its diagonal.
@@ -94,6 +103,9 @@ void DenseSquareSolver::solve_in_place(Vector v) {
 
 std::optional<Measure> DenseSquareSolver::solve(ScaledResidual& g, Vector d) {
   if (way_ == Way::kUndecided) way_ = choose();
+  // Once F has fallen far, the Jacobian has all but settled, and its old factors precondition it.
+  is_lagging_ = !is_ready_ && !is_exact_ && system_.n() >= kSmallestLagged &&
+                g.unit() <= 1e-6 * factored_unit_;
   if (way_ == Way::kKrylov) {
     invert_diagonal();
     is_ready_ = gmres_->solve(*this, g.values(), d, {1e-2, kKrylovSteps, true}).is_converged;
@@ -115,7 +127,12 @@ void DenseSquareSolver::reduce(ScaledResidual& g, Vector d) {
     way_ = Way::kFloat;
     is_ready_ = false;
   }
-  if (!is_ready_) is_ready_ = factor();
+  if (is_lagging_ && gmres_->solve(*this, g.values(), d, {1e-2, 6}).is_converged) return;
+  is_lagging_ = false;
+  if (!is_ready_) {
+    is_ready_ = factor();
+    factored_unit_ = is_ready_ ? g.unit() : 0;
+  }
   if (!is_ready_) return fill(d, kNaN);
   g.write_values(d);
   solve_in_place(d);

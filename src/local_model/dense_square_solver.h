@@ -29,9 +29,7 @@ class DenseSquareSolver final : public SquareSolver, private LinearMap {
 
   void apply(ConstVector v, Vector out) override { system_.apply(v, out); }
   void apply_transposed(ConstVector u, Vector out) override { system_.apply_transposed(u, out); }
-  void precondition(ConstVector v, Vector out) override {
-    multiply_entries(inverse_diagonal_, v, out);
-  }
+  void precondition(ConstVector v, Vector out) override;
 
   bool is_inline() const { return small_ && !is_exact_; }
   void invert_diagonal();
@@ -47,6 +45,8 @@ class DenseSquareSolver final : public SquareSolver, private LinearMap {
   Way way_ = Way::kDouble;
   bool is_ready_ = false;
   bool is_exact_ = false;
+  bool is_lagging_ = false;
+  double factored_unit_ = 0;  // The scaled |F| when the factors were made; 0 if there are none.
   std::optional<GaussJordan> small_;
   std::optional<Gmres> gmres_;
   std::optional<FloatCg> gradients_;

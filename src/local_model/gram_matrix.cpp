@@ -9,6 +9,7 @@ constexpr Index kSmallestFloat = 32;
 
 // The panel should stay in the second-level cache.
 Index panel_length(Index order, Index long_side) {
+  if (order <= 16) return std::clamp<Index>(long_side, 1, 256);
   return std::clamp<Index>(long_side, 1,
                            std::clamp<Index>(32768 / std::max<Index>(order, 1) / 8 * 8, 512, 1024));
 }

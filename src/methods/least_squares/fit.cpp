@@ -266,7 +266,8 @@ Status Fit::propose() {
 }
 
 // The error of a forward difference biases x by about that share of its statistical error, times
-// the condition number. It is larger for a parameter with a large offset.
+// the condition number. It is larger for a parameter with a large offset. The worst case is rare,
+// so the estimate takes an eighth of it.
 bool Fit::needs_central_differences() {
   const Spaces& spaces = context_.spaces;
   const Index n = length(column_norms_);
@@ -277,7 +278,7 @@ bool Fit::needs_central_differences() {
                            std::sqrt(static_cast<double>(spaces.residuals.global_size()));
   const double amplification =
       square(linearization_.condition()) / static_cast<double>(spaces.unknowns.global_size());
-  return !(0x1p-26 * largest / least * amplification * deviation <= kAccuracy * least);
+  return !(0x1p-29 * largest / least * amplification * deviation <= kAccuracy * least);
 }
 
 void Fit::stop(bool is_converged) {
