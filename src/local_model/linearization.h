@@ -69,7 +69,7 @@ class Linearization {
   ScaledSystem& system() { return system_; }
   bool is_wide() const { return is_wide_; }
   // Whether the last step may owe its length to errors in a singular matrix.
-  bool is_near_singular(const Step& step) const;
+  bool is_near_singular(const Step& step, bool is_at_origin) const;
   // Whether even an undamped step may leave a residual.
   bool leaves_residual() const {
     return system_.has_frozen() ||

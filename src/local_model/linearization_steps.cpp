@@ -140,10 +140,10 @@ bool Linearization::is_trustworthy(const Measure& measure) {
   return active_->condition() <= std::min(limit, has_rcond ? 0.1 / policy_.rcond : limit);
 }
 
-bool Linearization::is_near_singular(const Step& step) const {
-  // Differences blur singular values below about 1e-7 of the largest.
+bool Linearization::is_near_singular(const Step& step, bool is_at_origin) const {
+  // Differences blur the small singular values; less so at the origin, where no terms cancel.
   const bool is_blurred = problem_.form == JacobianForm::kDense && !problem_.has_derivative();
-  if (is_blurred && step.length > 1e4 * target_.unit()) return true;
+  if (is_blurred && step.length > (is_at_origin ? 3e6 : 1e4) * target_.unit()) return true;
 
   return active_ == qr_.get() || active_ == svd_.get();
 }

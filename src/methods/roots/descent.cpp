@@ -129,7 +129,7 @@ RootDescent::Phase RootDescent::propose() {
     is_gamble_ = step.length > 1.25 * cautious_radius_;
     region_.radius = cautious_radius_;
     // The excess may lie along a null direction, where F cannot show it to be wrong.
-    if (is_gamble_ && linearization_.is_near_singular(step)) {
+    if (is_gamble_ && linearization_.is_near_singular(step, x_size_ == 0)) {
       is_gamble_ = false;
       return Phase::kPropose;
     }
