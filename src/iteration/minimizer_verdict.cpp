@@ -5,7 +5,7 @@
 namespace rootward {
 namespace {
 
-constexpr int kFutileEscapes = 8;
+constexpr int kFutileEscapes = 24;
 
 }  // namespace
 

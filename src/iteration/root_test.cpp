@@ -194,8 +194,14 @@ bool RootTest::snap_to_zero(ConstVector last_step, bool is_fresh) {
   snapped_.merit = context_.evaluator.residual(snapped_.x, snapped_.f);
   for (Index i = 0; i < length(terms_) && snapped_.merit < kInfinity; ++i)
     has_passed_[i] = snapped_.f[i] == 0;
-  const bool is_root = snapped_.merit < kInfinity && level(snapped_.f) <= kSmall &&
-                       has_fallen(snapped_, false) && pass_rows(snapped_, {is_fresh, false});
+  const double reached = snapped_.merit < kInfinity ? level(snapped_.f) : kInfinity;
+  // The other components get a few more steps to reach their last digits.
+  if (reached > 10 * kRounded && reached <= kSmall && snaps_deferred_ < 4) {
+    ++snaps_deferred_;
+    return false;
+  }
+  const bool is_root =
+      reached <= kSmall && has_fallen(snapped_, false) && pass_rows(snapped_, {is_fresh, false});
   snap_below_ = context_.progress.current.merit / 1000;
   if (is_root) context_.progress.move_to(snapped_);
   return is_root;

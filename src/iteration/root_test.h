@@ -20,6 +20,7 @@ class RootTest {
     tolerance_ = context_.options.real(kResidualTolerance);
     has_history_ = has_start_sizes_ = false;
     round_ = 0;
+    snaps_deferred_ = 0;
     stall_norm_ = kInfinity;
   }
   bool has_tolerance() const { return !std::isnan(tolerance_); }
@@ -90,6 +91,7 @@ class RootTest {
   const Space& rows_;
   double tolerance_ = kNaN;
   double gate_ = kSmall;
+  int snaps_deferred_ = 0;
   double stall_norm_ = kInfinity;
   double stall_terms_ = 0;
   double snap_below_ = 0;  // The |F| below which setting components to zero is worth a try.

@@ -39,7 +39,8 @@ void RootFinder::start() {
   test_.start();
   relocations_ = 0;
   retreat_.start();
-  was_blocked_ = false;
+  was_blocked_ = has_revisited_ = false;
+  start_norm_ = context_.progress.current.merit;
   if (test_.ends_by_norm(context_.progress.current.merit)) {
     phase_ = Phase::kJudgeStart;
     last_success_ = last_success;
@@ -66,6 +67,13 @@ Status RootFinder::step() {
       return status;
     }
   }
+}
+
+void RootFinder::return_to_best() {
+  Progress& progress = context_.progress;
+  if (&progress.best() == &progress.current) return;
+  descent_.scratch().assign(progress.best());
+  progress.move_to(descent_.scratch());
 }
 
 bool RootFinder::is_between_iterations() const {
@@ -103,10 +111,7 @@ Status RootFinder::advance() {
       break;
     case Phase::kTiny:  // step() takes these itself.
     case Phase::kLeaveOpening:
-      if (&progress.best() != &progress.current) {
-        descent_.scratch().assign(progress.best());
-        progress.move_to(descent_.scratch());
-      }
+      return_to_best();
       begin_descent(Stage::kDescent);
       break;
     case Phase::kDescend:
@@ -120,6 +125,14 @@ Status RootFinder::advance() {
       relocate();
       return test_.judge_by_norm(progress.current.merit);
     case Phase::kDiagnose:
+      // A stage under other row weights may have passed next to a root without finishing it.
+      if (strategy_ == RootStrategy::kEverything && !has_revisited_ &&
+          progress.best().merit <= 1e-8 * start_norm_) {
+        has_revisited_ = true;
+        return_to_best();
+        begin_descent(Stage::kSecondEscape);
+        break;
+      }
       return diagnosis_.explain(x0_, was_blocked_, descent_.scratch());
   }
   return Status::kContinue;

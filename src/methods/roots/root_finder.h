@@ -43,6 +43,7 @@ class RootFinder final : public Method {
   Status advance();
   bool is_between_iterations() const;
   void begin_descent(Stage stage, bool reuses_factors = false);
+  void return_to_best();
   Status test_noise();
   void relocate();
   void place_restart(Vector x) const;
@@ -63,6 +64,8 @@ class RootFinder final : public Method {
   Index relocations_ = 0;
   bool was_blocked_ = false;
   bool was_bounded_ = false;
+  bool has_revisited_ = false;
+  double start_norm_ = 0;
   Buffer x0_;
 };
 
